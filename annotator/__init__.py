@@ -1,0 +1,1 @@
+"""Annotate the discourse structure of web pages under the WebDP schema."""

@@ -1,0 +1,58 @@
+"""UAS, LAS and block F1 between two trees whose blocks may be cut differently."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import astuple
+from rapidfuzz.distance import LCSseq
+
+from annotator.discourse.blocks import NOBODY, Block, bare, content_of
+
+
+class Tally(Struct, frozen=True):
+    """What two trees share, in blocks. Tallies add up, so that scores pool over pages."""
+
+    blocks: int = 0
+    """Those of both trees together."""
+    matched: int = 0
+    parents: int = 0
+    parent_relations: int = 0
+    siblings: int = 0
+    sibling_relations: int = 0
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(*map(sum, zip(astuple(self), astuple(other), strict=True)))
+
+
+def match(first: Sequence[Block], second: Sequence[Block]) -> list[tuple[Block, Block]]:
+    """Pair up as many blocks of two standalone trees as have the same text in the same order."""
+    keys = [_key(block) for block in first], [_key(block) for block in second]
+    # Where there are several best pairings, the choice must not depend on which tree was named first.
+    if keys[0] > keys[1]:
+        return [(a, b) for b, a in match(second, first)]
+    numbers: dict[str, int] = {}
+    left, right = ([numbers.setdefault(key, len(numbers)) for key in side] for side in keys)
+    return [
+        (first[same.a + step], second[same.b + step])
+        for same in LCSseq.editops(left, right).as_matching_blocks()
+        for step in range(same.size)
+    ]
+
+
+def tally(first: Sequence[Block], second: Sequence[Block]) -> Tally:
+    """Count what two complete standalone trees share. An edge is shared when both its ends match."""
+    pairs = match(first, second)
+    twin: dict[int | None, int] = {NOBODY: NOBODY, **{a.id: b.id for a, b in pairs}}
+    parents = [a.parent_relation == b.parent_relation for a, b in pairs if twin.get(a.parent) == b.parent]
+    siblings = [
+        a.sibling_relation == b.sibling_relation for a, b in pairs if twin.get(a.sibling) == b.sibling
+    ]
+    return Tally(
+        len(first) + len(second), len(pairs), len(parents), sum(parents), len(siblings), sum(siblings)
+    )
+
+
+def _key(block: Block) -> str:
+    content = content_of(block, None)
+    return "" if content.picture else bare(content.text)
