@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from annotator.discourse import xpaths
+
 PICTURE = "\ufffc"
 """Stands in the stream for each picture."""
 
@@ -65,7 +67,10 @@ class Run(Struct, frozen=True, array_like=True):
 
 
 class Layout(Struct, frozen=True):
-    """The stream holds each run's text as its node has it, and a line feed before each run with `breaks`."""
+    """The stream holds each run's text as its node has it.
+
+    Between runs it has a line feed where there are `breaks`, and a space where the page shows a gap.
+    """
 
     stream: str
     runs: list[Run]
@@ -91,7 +96,7 @@ class Layout(Struct, frozen=True):
             element = self.elements[element].parent
 
     def xpath(self, element: int) -> str:
-        return "".join(reversed([f"/{step.tag}[{step.ordinal}]" for step in self.lineage(element)]))
+        return xpaths.join(reversed([(step.tag, step.ordinal) for step in self.lineage(element)]))
 
     def is_picture(self, run: Run) -> bool:
         return self.stream[run.start] == PICTURE

@@ -1,0 +1,67 @@
+"""Rows of a delimited text file, as it was written or as a spreadsheet saved it again."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from bs4 import UnicodeDammit
+
+from annotator.discourse.errors import InputError
+
+Row = dict[str, str]
+"""Cells by column key."""
+
+_WELL_QUOTED = re.compile(r'"(?:[^"]|"")*"')
+csv.field_size_limit(2**31 - 1)
+
+
+def decode(raw: bytes) -> str:
+    return UnicodeDammit(raw, user_encodings=["utf-8"]).unicode_markup or ""
+
+
+@lru_cache(maxsize=256)
+def key(name: str) -> str:
+    """A column's or a value's name, as it is compared: letters and digits, in lower case."""
+    return re.sub(r"[\W_]", "", name).lower()
+
+
+def rows(raw: bytes, first_column: str) -> Iterator[tuple[int, Row]]:
+    """Each row that is not blank, with its line number. The header is the line that names `first_column`."""
+    lines = io.StringIO(decode(raw), newline=None).readlines()
+    start, delimiter = _header(lines, first_column)
+    quoted = delimiter != "\t" or _has_quoting(lines[start:])
+    reader = csv.reader(
+        lines[start:], delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    )
+    header = [name.strip() for name in next(reader)]
+    columns = [key(name) for name in header]
+    if twice := next((name for name in columns if name and columns.count(name) > 1), None):
+        raise InputError(f"line {start + 1}: the column “{twice}” is there twice")
+    while not columns[-1]:
+        columns.pop()
+    for cells in reader:
+        cells = [cell.strip() for cell in cells]
+        line = start + reader.line_num
+        if not any(cells) or cells == header:
+            continue
+        if len(cells) < len(columns) or any(cells[len(columns) :]):
+            raise InputError(f"line {line}: it has {len(cells)} cells, but the header has {len(columns)}")
+        yield line, dict(zip(columns, cells, strict=False))
+
+
+def _header(lines: list[str], first_column: str) -> tuple[int, str]:
+    for number, line in enumerate(lines):
+        for delimiter in "\t,;|":
+            if delimiter in line and key(first_column) in map(key, line.split(delimiter)):
+                return number, delimiter
+    raise InputError(f"no header line names the column {first_column}" if lines else "the file is empty")
+
+
+def _has_quoting(lines: list[str]) -> bool:
+    """Whether quotation marks in a tab-separated file are a spreadsheet's, and not part of the text."""
+    cells = [cell for line in lines if '"' in line for cell in line.rstrip("\n").split("\t") if '"' in cell]
+    if '"' in lines[0] or any(cell.startswith("\"[('html'") for cell in cells):
+        return True
+    return all(map(_WELL_QUOTED.fullmatch, cells)) and any('""' in cell[1:-1] for cell in cells)
