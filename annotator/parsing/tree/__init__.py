@@ -1,0 +1,6 @@
+"""The parser: blocks in, a tree out. docs/parser.md says how it works."""
+
+from annotator.parsing.tree.parser import Parser
+from annotator.parsing.tree.training import Example, train
+
+__all__ = ["Example", "Parser", "train"]

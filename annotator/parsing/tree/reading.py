@@ -1,0 +1,48 @@
+"""A page as the scorers read it. Nothing here depends on decisions, so it is kept between re-parses."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from annotator.learning.arrays import Floats
+from annotator.parsing.tree.model import Scorers
+from annotator.parsing.tree.moves import Features, Move
+from annotator.parsing.tree.page import Page
+
+
+class Reading:
+    """Threads may share one: its tables only grow, and any two writers of an entry write the same."""
+
+    def __init__(self, page: Page, scorers: Scorers) -> None:
+        self.page = page
+        self.scorers = scorers
+        self.features = Features(page, scorers.words.predict(page.bags))
+        self.unaided: list[int] | None = None
+        """Each block's parent when nothing is fixed, once that has been asked for."""
+        self._moves: dict[Move, float] = {}
+        self._relations: dict[Move, tuple[Floats, Floats]] = {}
+
+    def move_scores(self, moves: Sequence[Move]) -> list[float]:
+        if new := [move for move in moves if move not in self._moves]:
+            new += [move for move in self._likely_next(new) if move not in self._moves]
+            scores = self.scorers.moves.scores(self.features.of(np.array(new)))
+            self._moves.update(zip(new, scores[:, 0].tolist(), strict=True))
+        return [self._moves[move] for move in moves]
+
+    def relation_scores(self, moves: Sequence[Move]) -> tuple[Floats, Floats]:
+        """The log-odds of each parent relation and of each sibling relation, a row for each move."""
+        if new := [move for move in moves if move not in self._relations]:
+            rows = self.features.of(np.array(new))
+            scores = self.scorers.parent_relations.scores(rows), self.scorers.sibling_relations.scores(rows)
+            self._relations.update(zip(new, zip(*scores, strict=True), strict=True))
+        parents, siblings = zip(*(self._relations[move] for move in moves), strict=True)
+        return np.array(parents), np.array(siblings)
+
+    def _likely_next(self, moves: Sequence[Move]) -> Iterable[Move]:
+        """A call costs as much as twenty moves, so each one scores ahead what the next blocks will ask."""
+        return {
+            (later, parent, after)
+            for block, parent, sibling in moves
+            for later in range(block + 1, min(block + 2, self.page.size + 1))
+            for after in (sibling, later - 1)
+        }

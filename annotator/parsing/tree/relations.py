@@ -1,0 +1,78 @@
+"""The signals that choose relations once the tree is known.
+
+Beside a block's own scores, they are the scores of the edges like it, and the surprise of the fixed ones.
+"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from annotator.learning.arrays import Floats, Ints, softmax
+from annotator.parsing.tree.moves import Move
+from annotator.parsing.tree.page import Page
+
+Side = Literal["parent", "sibling"]
+
+_GROUPINGS = 7
+PRIOR = (1.0, *[0.0] * _GROUPINGS, *[0.3] * _GROUPINGS, *[0.0] * _GROUPINGS, 0.0, 0.0, 0.0, 0.0)
+
+_DOUBT = 0.5
+
+
+def label_numbers(fixed: dict[int, str], names: Sequence[str], size: int) -> Ints:
+    """For each block, its fixed relation's place among the names, else -1."""
+    numbers = {name: number for number, name in enumerate(names)}
+    return np.array([numbers.get(fixed.get(block, ""), -1) for block in range(1, size + 1)])
+
+
+def relation_signals(page: Page, moves: Sequence[Move], side: Side, scores: Floats, fixed: Ints) -> Floats:
+    """An array of blocks by relations by signals."""
+    block, parent, sibling = np.array(moves).T
+    has_edge = ((parent if side == "parent" else sibling) > 0)[:, None]
+    chances = softmax(scores)
+    known = (fixed >= 0)[:, None] * has_edge
+    labels = np.eye(scores.shape[1])[fixed] * known
+    surprise, spread = labels - chances * known, chances * (1 - chances) * known
+    logs = np.log(chances + 1e-9)
+
+    alike, taught, shares = [], [], []
+    for groups in _groupings(page, block, parent, sibling, side):
+        alike.append(_sums(logs * has_edge, groups) / np.maximum(_sums(has_edge * 1.0, groups), 1))
+        taught.append(_sums(surprise, groups) / (_sums(spread, groups) + _DOUBT))
+        shares.append(_sums(labels, groups) / (_sums(known * 1.0, groups) + 1))
+    following = np.zeros(len(moves) + 1, dtype=int)
+    following[sibling] = block
+    neighbours = [
+        np.pad(values, ((1, 0), (0, 0)))[which]
+        for which in (sibling, following[1:])
+        for values in (chances * has_edge, surprise)
+    ]
+    return np.stack([logs, *alike, *taught, *shares, *neighbours], axis=-1)
+
+
+def _groupings(page: Page, block: Ints, parent: Ints, sibling: Ints, side: Side) -> list[Ints]:
+    role, style = page.kinds["role"], page.kinds["style"]
+    other = parent if side == "parent" else sibling
+    keys = [
+        (parent,),
+        (parent, style[block]),
+        (parent, role[block], role[sibling]),
+        (role[block], role[other]),
+        (style[block], style[other]),
+        (role[other],),
+        (block * 0,),
+    ]
+    width = page.size + 4
+    return [
+        np.unique(np.ravel_multi_index([part + 2 for part in key], [width] * len(key)), return_inverse=True)[
+            1
+        ]
+        for key in keys
+    ]
+
+
+def _sums(values: Floats, groups: Ints) -> Floats:
+    sums = np.zeros((groups.max() + 1, values.shape[1]))
+    np.add.at(sums, groups, values)
+    return sums[groups]
