@@ -1,0 +1,1 @@
+"""A source in, a frozen snapshot and its layout out."""

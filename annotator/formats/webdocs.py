@@ -130,7 +130,9 @@ def _content(row: Row) -> Content:
     if not text and not picture:
         raise InputError("Content is empty")
     steps = [(tag, int(place)) for tag, place in _LITERAL_STEP.findall(row.get("xpathorigin", ""))]
-    xpath = xpaths.join(steps or xpaths.split(row.get("xpathstring", "")))
+    xpath = row.get("xpathstring", "")
+    if not xpath.startswith("/") or (steps and steps != xpaths.split(xpath)):
+        xpath = xpaths.join(steps)
     return Content("" if text == _NO_URL else text, xpath, picture)
 
 

@@ -1,0 +1,117 @@
+// A live page's styles as text that needs no network and looks the same in a frame of any height.
+
+const CSS_STRING = String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'`;
+const CSS_URL = String.raw`url\(\s*(?:${CSS_STRING}|(?:[^)\\]|\\.)*?)\s*\)`;
+const CSS_TOKEN = new RegExp(
+  [
+    String.raw`(?<comment>/\*[^]*?\*/|@charset[^;]*;|@namespace[^;]*;)`,
+    String.raw`@import\s*(?<imported>${CSS_URL}|${CSS_STRING})(?<conditions>[^;]*);?`,
+    `(?<url>${CSS_URL})`,
+    CSS_STRING,
+    String.raw`@media(?<query>[\s(][^{;]*)\{`,
+    String.raw`(?<=[\s:(,*/])(?<!\\.)(?<height>-?[\d.]+)[sld]?vh\b`,
+  ].join("|"),
+  "gi",
+);
+
+// What an element from a shadow tree or a frame takes along, since its own style sheets cannot come.
+const BAKED = `display position inset float clear box-sizing width height min-width min-height max-width
+  max-height margin padding border-top border-right border-bottom border-left border-radius border-collapse
+  overflow opacity visibility color background font-family font-size font-style font-weight line-height
+  letter-spacing text-align text-decoration text-indent text-transform white-space direction vertical-align
+  list-style-type flex flex-flow order gap justify-content align-items align-self grid-template-columns
+  grid-template-rows grid-template-areas grid-area box-shadow transform clip clip-path object-fit fill
+  stroke`.split(/\s+/);
+const BY_SIDE = /^(inset|margin|padding)$/;
+
+export class Styles {
+  /**
+   * @param {Record<string, string>} downloaded Each linked sheet's text, by URL.
+   * @param {(url: string) => string} file Gives what stands for a URL in the snapshot.
+   */
+  constructor(downloaded, file) {
+    this.downloaded = downloaded;
+    this.file = file;
+    /** @type {Map<string, number>} */
+    this.baked = new Map();
+  }
+
+  /** The text of each sheet that applies, in order. @returns {string[]} */
+  sheets() {
+    const own = [...document.styleSheets, ...document.adoptedStyleSheets]
+      .filter((sheet) => !sheet.disabled && matchMedia(sheet.media.mediaText || "all").matches)
+      .filter(
+        (sheet) =>
+          !(sheet.ownerNode instanceof HTMLLinkElement && sheet.ownerNode.relList.contains("alternate")),
+      )
+      .map((sheet) => this.rewrite(this.textOf(sheet), sheet.href ?? document.baseURI));
+    const baked = [...this.baked].map(([rules, number]) => `[data-webdp-style="${number}"]{${rules}}`);
+    return [...own, baked.join("\n")].filter((text) => text.trim());
+  }
+
+  /** The number of a rule that gives an element its present look. @param {Element} element */
+  bake(element) {
+    const computed = element.computedStyleMap();
+    const resolved = getComputedStyle(element);
+    const rules = BAKED.flatMap((name) => {
+      if (!BY_SIDE.test(name)) return `${name}:${computed.get(name) ?? resolved.getPropertyValue(name)}`;
+      const sides = ["top", "right", "bottom", "left"].map((side) =>
+        name === "inset" ? side : `${name}-${side}`,
+      );
+      return sides.map((side) => `${side}:${computed.get(side)}`);
+    });
+    const text = this.rewrite(rules.map((rule) => `${rule}!important`).join(";"), element.baseURI);
+    if (!this.baked.has(text)) this.baked.set(text, this.baked.size);
+    return this.baked.get(text);
+  }
+
+  /**
+   * The source is used where it can be, because the CSSOM loses shorthands that hold var().
+   * @param {CSSStyleSheet} sheet
+   */
+  textOf(sheet) {
+    if (sheet.href && sheet.href in this.downloaded) return this.downloaded[sheet.href];
+    try {
+      const source = sheet.href ? "" : (sheet.ownerNode?.textContent ?? "");
+      const parsed = new CSSStyleSheet();
+      parsed.replaceSync(source);
+      const rules = [...sheet.cssRules];
+      const own = rules.filter((rule) => !(rule instanceof CSSImportRule));
+      return source && own.length === parsed.cssRules.length
+        ? source
+        : rules.map((rule) => rule.cssText).join("\n");
+    } catch {
+      return ""; // Another origin's sheet, which did not arrive.
+    }
+  }
+
+  /** @param {string} css @param {string} base @param {string[]} importers @returns {string} */
+  rewrite(css, base, importers = []) {
+    return css.replace(CSS_TOKEN, (token, ...rest) => {
+      const { comment, imported, conditions, url, query, height } = rest.at(-1);
+      if (comment) return "";
+      if (height) return `${(Number(height) * innerHeight) / 100}px`;
+      if (query) return matchMedia(query).matches ? "@media all{" : "@media not all{";
+      if (imported) return this.inline(absolute(imported, base), conditions, [...importers, base]);
+      if (!url || /^url\(\s*["']?(#|data:[^]{0,2000}$)/i.test(url)) return token;
+      return `url(${this.file(absolute(url, base))})`;
+    });
+  }
+
+  /** @param {string} url @param {string} conditions @param {string[]} importers */
+  inline(url, conditions, importers) {
+    const layer = /^\s*layer(?:\(([^)]*)\))?/.exec(conditions);
+    const media = conditions.slice(layer?.[0].length).replace(/supports\(.*\)/, "");
+    if (importers.includes(url) || !matchMedia(media.trim() || "all").matches) return "";
+    const css = this.rewrite(this.downloaded[url] ?? "", url, importers);
+    return layer ? `@layer ${layer[1] ?? ""}{${css}}` : css;
+  }
+}
+
+/** @param {string} token A url() or a string. @param {string} base */
+function absolute(token, base) {
+  const quoted = token.replace(/^url\(\s*|\s*\)$/gi, "");
+  return (
+    URL.parse(quoted.replace(/^(["'])([^]*)\1$/, "$2").replace(/\\([^0-9a-f])/gi, "$1"), base)?.href ?? ""
+  );
+}
