@@ -1,0 +1,110 @@
+/** Builds the editor, and routes keys and clicks to it. */
+
+import { toggleFold, toggleLeftOut } from "./commands/moving.js";
+import { Commands } from "./commands/table.js";
+import { element } from "./dom.js";
+import { Editor } from "./editor.js";
+import { fromWire } from "./edits/blocks.js";
+import { belongsToControl, chordOf } from "./keys.js";
+import { Reparser } from "./reparser.js";
+import { Api } from "./saving/api.js";
+import { autosave } from "./saving/autosave.js";
+import { Outbox } from "./saving/outbox.js";
+import { SaveQueue } from "./saving/queue.js";
+import { showMessages, showProgress, showStrip, showWithoutPage } from "./views/context.js";
+import { showControls } from "./views/controls.js";
+import { setUpFind } from "./views/find.js";
+import { showHelp } from "./views/help.js";
+import { Outline } from "./views/outline.js";
+import { PageView } from "./views/page.js";
+import { Picker } from "./views/picker.js";
+import { readWork } from "./work.js";
+
+const work = readWork();
+const api = new Api(work);
+const queue = new SaveQueue(api, new Outbox(work.key), work);
+const unsent = queue.saves.at(-1);
+const editor = new Editor(work, (unsent ? JSON.parse(unsent.blocks) : work.blocks).map(fromWire));
+const reparser = new Reparser(editor, (blocks) => api.suggestions(blocks));
+const picker = new Picker(editor);
+const outline = new Outline(editor, picker, work.urls.snapshot !== null);
+const page = work.urls.snapshot ? new PageView(editor, picker, work, work.urls.snapshot) : null;
+const submit = autosave(editor, queue, work);
+const commands = new Commands({
+  editor,
+  reparser,
+  outline,
+  picker,
+  find: setUpFind(editor, () => outline.focus()),
+  help: () => showHelp(commands, work.schema),
+  submit() {
+    reparser.cancel();
+    submit();
+  },
+});
+
+/** A click on a block, wherever it is shown. @param {number} id @param {MouseEvent} event @param {import("./editor.js").Pane} [pane] */
+function clickBlock(id, event, pane) {
+  if (picker.active) picker.choose(id);
+  else editor.select(id, event.shiftKey, pane);
+  outline.focus();
+}
+
+outline.tree.addEventListener("click", (event) => {
+  const row = outline.rowFor(event);
+  if (!row) return;
+  const ids = row.gap?.map((block) => block.id);
+  if (ids) toggleLeftOut(editor, ids);
+  else if (/** @type {Element} */ (event.target).matches(".twisty")) toggleFold(editor, row.block.id);
+  else clickBlock(row.block.id, event, "outline");
+});
+
+picker.onAim = (id) => {
+  outline.reveal(id);
+  page?.reveal(id);
+};
+
+if (page) {
+  page.onClick = (id, event) => clickBlock(id, event, "page");
+  page.onScroll = (id) => outline.centre(id);
+  page.onLoad = () => outline.draw();
+  outline.onScroll = (id) => page.centre(id);
+  outline.thumbnail = (block) => page.anchors?.picture(block) ?? "";
+  outline.tree.addEventListener("mouseover", (event) => {
+    const row = outline.rowFor(event);
+    page.hover(row && !row.gap ? row.block.id : 0);
+  });
+  outline.tree.addEventListener("mouseleave", () => page.hover(0));
+} else {
+  showWithoutPage(editor);
+}
+
+document.addEventListener("keydown", (event) => {
+  const chord = chordOf(event);
+  if (belongsToControl(event)) return;
+  if (picker.active && picker.press(chord)) return event.preventDefault();
+  const command = commands.byKey.get(chord);
+  if (!command) return;
+  event.preventDefault();
+  reparser.stopWaiting();
+  picker.close();
+  page?.hover(0);
+  commands.run(command);
+});
+
+// Clicks leave the focus in the outline, so that Enter and Space never press a button again.
+document.addEventListener("mousedown", (event) => {
+  reparser.stopWaiting();
+  if (/** @type {Element} */ (event.target).closest("dialog, input, #no-page")) return;
+  event.preventDefault();
+});
+
+element("project").textContent = work.project.name;
+element("title").title = work.page.url;
+Object.assign(element("back"), { href: work.urls.pages });
+Object.assign(element("sign-in"), { href: work.urls.sign_in });
+showControls(editor, commands);
+showStrip(editor, clickBlock);
+showProgress(editor);
+showMessages(editor);
+editor.emit("draw");

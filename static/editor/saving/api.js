@@ -1,0 +1,102 @@
+/** The editor's calls to the server. */
+
+import { fromWire } from "../edits/blocks.js";
+
+/** @import { Block, WireBlock } from "../edits/blocks.js" */
+/** @import { Work } from "../work.js" */
+/** @import { Save } from "./queue.js" */
+
+const TIMEOUT = 30_000;
+/** Browsers let a request outlive its page only up to 64 kB. */
+const KEEPALIVE_LIMIT = 60_000;
+
+/** The server answered, and said no. */
+export class Refusal extends Error {
+  /** @param {number} status @param {{message?: string, block?: number, revision?: number}} [error] */
+  constructor(status, { message, block, revision } = {}) {
+    super(message);
+    this.status = status;
+    this.block = block;
+    this.revision = revision;
+  }
+}
+
+/** @type {WeakMap<Block, string>} */
+const written = new WeakMap();
+
+/** Blocks as JSON, without their defaults. Only those that an edit touched are written again. @param {Block[]} blocks */
+export function serialise(blocks) {
+  const write = (/** @type {Block} */ block) => {
+    const origins = Object.entries(block.origins).filter(([, origin]) => origin !== "unreviewed");
+    const fields = Object.entries(block).filter(([, value]) => value !== null && value !== false);
+    const json = JSON.stringify({ ...Object.fromEntries(fields), origins: Object.fromEntries(origins) });
+    written.set(block, json);
+    return json;
+  };
+  return `[${blocks.map((block) => written.get(block) ?? write(block)).join(",")}]`;
+}
+
+export class Api {
+  /** Whether someone else may have signed in since the last call that worked. */
+  #doubtful = false;
+
+  /** @param {Work} work */
+  constructor({ urls, user, csrf }) {
+    this.urls = urls;
+    this.user = user;
+    this.csrf = csrf;
+  }
+
+  /** @param {number | null} base @param {Save} save @returns {Promise<number>} The new revision. */
+  async save(base, { token, submit, blocks }) {
+    const body = `{"base":${base},"token":"${token}","submit":${submit},"blocks":${blocks}}`;
+    return (await this.#call("PUT", this.urls.work, body)).revision;
+  }
+
+  /** @returns {Promise<{blocks: WireBlock[], revision: number | null, submitted: boolean}>} */
+  latest() {
+    return this.#call("GET", this.urls.work);
+  }
+
+  /** @param {Block[]} blocks @returns {Promise<Block[]>} */
+  async suggestions(blocks) {
+    const answer = await this.#call("POST", this.urls.suggestions, `{"blocks":${serialise(blocks)}}`);
+    return answer.blocks.map(fromWire);
+  }
+
+  /** @param {string} method @param {string} url @param {string} [body] @returns {Promise<any>} */
+  async #call(method, url, body) {
+    const renewing = this.#doubtful;
+    if (renewing) await this.#renew();
+    try {
+      return await this.#fetch(method, url, body);
+    } catch (error) {
+      if (!(error instanceof Refusal) || ![400, 401].includes(error.status)) throw error;
+      this.#doubtful = true;
+      if (renewing) throw error;
+      return this.#call(method, url, body);
+    }
+  }
+
+  /** Get a fresh CSRF token, unless it would file this person's work under another's name. */
+  async #renew() {
+    const { user, csrf } = await this.#fetch("GET", this.urls.session);
+    if (user?.id !== this.user.id) throw new Refusal(401);
+    this.csrf = csrf;
+    this.#doubtful = false;
+  }
+
+  /** @param {string} method @param {string} url @param {string} [body] */
+  async #fetch(method, url, body) {
+    const response = await fetch(url, {
+      method,
+      body,
+      headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": this.csrf },
+      cache: "no-store",
+      keepalive: method === "PUT" && new Blob([body ?? ""]).size < KEEPALIVE_LIMIT,
+      signal: AbortSignal.timeout(TIMEOUT),
+    });
+    if (response.ok) return response.json();
+    throw new Refusal(response.status, (await response.json().catch(() => ({}))).error);
+  }
+}

@@ -1,0 +1,76 @@
+/** Joins the editor to the save queue: saving, conflicts, leaving and submitting. */
+
+import { dialog, element } from "../dom.js";
+import { fromWire } from "../edits/blocks.js";
+import { t } from "../strings.js";
+import { drawSaveState } from "../views/save-state.js";
+
+/** @import { Editor } from "../editor.js" */
+/** @import { Work } from "../work.js" */
+/** @import { SaveQueue } from "./queue.js" */
+
+/** How long leaving waits for a save, in milliseconds. What is not through by then goes at the next visit. */
+const PATIENCE = 1500;
+
+/** @param {Editor} editor @param {SaveQueue} queue @param {Work} work @returns {() => void} Submits. */
+export function autosave(editor, queue, work) {
+  let submitting = false;
+
+  async function loadLatest() {
+    const latest = await queue.api.latest();
+    queue.startFrom(latest);
+    editor.load(latest.blocks.map(fromWire));
+  }
+
+  editor.on("blocks", () => {
+    submitting = false;
+    queue.add(editor.blocks);
+  });
+  let state = queue.state;
+  queue.onChange = () => {
+    drawSaveState(queue, work);
+    const block = queue.refusal?.block;
+    if (queue.state === "refused" && state !== "refused" && block && editor.rowOf.has(block))
+      editor.select(block);
+    if (queue.state === "saved" && submitting) location.assign(work.urls.next);
+    if (queue.state === "saved") submitting = false;
+    state = queue.state;
+  };
+  queue.onChange();
+
+  element("keep-mine").onclick = () => queue.keepMine();
+  element("load-newer").onclick = () => {
+    submitting = false;
+    loadLatest().catch(() => {
+      element("conflict-error").textContent = t("The newer version could not be loaded. Try again.");
+    });
+  };
+  // A conflict has no third way out, so Escape does not dismiss it.
+  dialog("conflict").onclose = () => drawSaveState(queue, work);
+
+  for (const type of ["online", "focus", "pagehide"]) addEventListener(type, () => queue.flush());
+  document.addEventListener("visibilitychange", () => queue.flush());
+  addEventListener("beforeunload", (event) => queue.saves.length && !queue.stored && event.preventDefault());
+  element("back").onclick = async (event) => {
+    if (!queue.saves.length || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    await Promise.race([queue.flush(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+    location.assign(work.urls.pages);
+  };
+
+  // What an earlier visit left may prove to have been stored long ago, and worked on elsewhere since.
+  queue.flush().then(() => {
+    const behind = (queue.base ?? 0) < (work.revision ?? 0);
+    if (!behind || queue.state !== "saved") return;
+    queue.startFrom(work);
+    editor.load(work.blocks.map(fromWire));
+  });
+
+  return () => {
+    if (queue.submitted && queue.state === "saved") return location.assign(work.urls.next);
+    if (submitting && queue.saves.at(-1)?.submit) return void queue.flush();
+    queue.add(editor.blocks, true);
+    submitting = true;
+    queue.flush();
+  };
+}

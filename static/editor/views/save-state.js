@@ -1,0 +1,32 @@
+/** Says whether the work is saved and, when it is not, what to do about it. */
+
+import { dialog, element } from "../dom.js";
+import { t } from "../strings.js";
+
+/** @import { SaveQueue } from "../saving/queue.js" */
+/** @import { Work } from "../work.js" */
+
+/** @param {SaveQueue} queue @param {Work} work */
+export function drawSaveState({ state, refusal, stored, submitted, base }, { user }) {
+  const saved = submitted ? t("Submitted") : base === null ? t("No edits yet") : t("Saved");
+  const label = { saved, saving: t("Saving…") }[/** @type {string} */ (state)] ?? t("Not saved");
+  const badge = element("save-state");
+  badge.dataset.state = state;
+  if (badge.textContent !== label) badge.textContent = label;
+
+  const trouble = {
+    offline: t("The server cannot be reached. Saving will resume by itself."),
+    "signed-out": t("You are no longer signed in as {name}.", { name: user.name }),
+    refused: t("The server refused this version. {reason}", { reason: refusal?.message ?? "" }),
+  }[/** @type {string} */ (state)];
+  const safety = stored
+    ? t("Your edits are kept in this browser.")
+    : t("This browser cannot store your edits, so keep this tab open.");
+  const text = trouble ? `${trouble} ${safety}` : "";
+  element("trouble").hidden = !trouble;
+  if (element("trouble-text").textContent !== text) element("trouble-text").textContent = text;
+  element("sign-in").hidden = state !== "signed-out";
+
+  if (state !== "conflict") dialog("conflict").close();
+  else if (!dialog("conflict").open) dialog("conflict").showModal();
+}
