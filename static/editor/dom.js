@@ -30,8 +30,8 @@ export function icon(name) {
 }
 
 /**
- * Listen to the scrolling that the user does, and return a function that scrolls without being heard.
- * Two linked panes would otherwise chase each other.
+ * Listen to the scrolling that the user does, and return a function that scrolls without being heard
+ * and tells how far it got. Two linked panes would otherwise chase each other.
  * @param {HTMLElement} pane @param {() => void} listener
  */
 export function onUserScroll(pane, listener) {
@@ -44,5 +44,6 @@ export function onUserScroll(pane, listener) {
   return (/** @type {number} */ top) => {
     pane.scrollTop = top;
     expected = pane.scrollTop;
+    return expected;
   };
 }

@@ -23,8 +23,7 @@ import { readWork } from "./work.js";
 const work = readWork();
 const api = new Api(work);
 const queue = new SaveQueue(api, new Outbox(work.key), work);
-const unsent = queue.saves.at(-1);
-const editor = new Editor(work, (unsent ? JSON.parse(unsent.blocks) : work.blocks).map(fromWire));
+const editor = new Editor(work, queue.saves.at(-1)?.blocks ?? work.blocks.map(fromWire));
 const reparser = new Reparser(editor, (blocks) => api.suggestions(blocks));
 const picker = new Picker(editor);
 const outline = new Outline(editor, picker, work.urls.snapshot !== null);
@@ -69,7 +68,7 @@ if (page) {
   page.onScroll = (id) => outline.centre(id);
   page.onLoad = () => outline.draw();
   outline.onScroll = (id) => page.centre(id);
-  outline.thumbnail = (block) => page.anchors?.picture(block) ?? "";
+  outline.nodes.thumbnail = (block) => page.anchors?.picture(block) ?? "";
   outline.tree.addEventListener("mouseover", (event) => {
     const row = outline.rowFor(event);
     page.hover(row && !row.gap ? row.block.id : 0);

@@ -8,6 +8,7 @@
  * @property {number} number Among the kept blocks, from 0, as in exports and the server's messages.
  * @property {number} depth
  * @property {boolean} crossing Indentation alone would suggest another parent.
+ * @property {boolean} farSibling It is linked to another sibling than the nearest.
  * @property {number} descendants
  * @property {boolean} hidden Inside a fold or a closed gap.
  * @property {number} position Its place among the shown rows or, if hidden, that of the row standing for it.
@@ -26,6 +27,8 @@ export function buildRows(blocks, folded, opened) {
   const rowOf = new Map();
   /** @type {Row[]} The latest row at each depth down to the last one's. */
   const open = [];
+  /** @type {Map<number | null, number>} */
+  const lastChild = new Map();
   let number = 0;
 
   /** @param {Row} row @param {number} [standIn] */
@@ -48,6 +51,8 @@ export function buildRows(blocks, folded, opened) {
       const row = { ...blank(block), number: number++, depth: parent ? parent.depth + 1 : 0 };
       while (open.length && open[open.length - 1].depth >= row.depth) open.pop();
       row.crossing = open.at(-1) !== parent;
+      row.farSibling = Boolean(block.sibling) && block.sibling !== lastChild.get(block.parent);
+      lastChild.set(block.parent, block.id);
       open.push(row);
       add(row, parent && (parent.hidden || folded.has(parent.block.id)) ? parent.position : undefined);
     }
@@ -61,7 +66,16 @@ export function buildRows(blocks, folded, opened) {
 
 /** @param {Block} block @returns {Row} */
 function blank(block) {
-  return { block, number: -1, depth: 0, crossing: false, descendants: 0, hidden: false, position: 0 };
+  return {
+    block,
+    number: -1,
+    depth: 0,
+    crossing: false,
+    farSibling: false,
+    descendants: 0,
+    hidden: false,
+    position: 0,
+  };
 }
 
 /** Stretches of blocks that are all kept or all left out. @param {Block[]} blocks */

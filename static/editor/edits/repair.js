@@ -62,7 +62,7 @@ function withEnds(block, was, parent, sibling) {
 }
 
 /** Each block's nearest earlier sibling, or NOBODY. @param {Block[]} blocks */
-export function nearestSiblings(blocks) {
+function nearestSiblings(blocks) {
   /** @type {Map<number, number>} */
   const nearest = new Map();
   /** @type {Map<number, number>} */

@@ -24,16 +24,20 @@ export class Refusal extends Error {
 /** @type {WeakMap<Block, string>} */
 const written = new WeakMap();
 
-/** Blocks as JSON, without their defaults. Only those that an edit touched are written again. @param {Block[]} blocks */
-export function serialise(blocks) {
+/**
+ * An object and its `blocks` as JSON. Blocks omit their defaults, and only new ones are written anew.
+ * @param {object} fields @param {Block[]} blocks
+ */
+export function withBlocks(fields, blocks) {
   const write = (/** @type {Block} */ block) => {
     const origins = Object.entries(block.origins).filter(([, origin]) => origin !== "unreviewed");
-    const fields = Object.entries(block).filter(([, value]) => value !== null && value !== false);
-    const json = JSON.stringify({ ...Object.fromEntries(fields), origins: Object.fromEntries(origins) });
+    const values = Object.entries(block).filter(([, value]) => value !== null && value !== false);
+    const json = JSON.stringify({ ...Object.fromEntries(values), origins: Object.fromEntries(origins) });
     written.set(block, json);
     return json;
   };
-  return `[${blocks.map((block) => written.get(block) ?? write(block)).join(",")}]`;
+  const list = blocks.map((block) => written.get(block) ?? write(block)).join(",");
+  return `${JSON.stringify({ ...fields, blocks: [] }).slice(0, -"]}".length)}${list}]}`;
 }
 
 export class Api {
@@ -49,7 +53,7 @@ export class Api {
 
   /** @param {number | null} base @param {Save} save @returns {Promise<number>} The new revision. */
   async save(base, { token, submit, blocks }) {
-    const body = `{"base":${base},"token":"${token}","submit":${submit},"blocks":${blocks}}`;
+    const body = withBlocks({ base, token, submit }, blocks);
     return (await this.#call("PUT", this.urls.work, body)).revision;
   }
 
@@ -60,7 +64,7 @@ export class Api {
 
   /** @param {Block[]} blocks @returns {Promise<Block[]>} */
   async suggestions(blocks) {
-    const answer = await this.#call("POST", this.urls.suggestions, `{"blocks":${serialise(blocks)}}`);
+    const answer = await this.#call("POST", this.urls.suggestions, withBlocks({}, blocks));
     return answer.blocks.map(fromWire);
   }
 

@@ -50,7 +50,10 @@ export function autosave(editor, queue, work) {
 
   for (const type of ["online", "focus", "pagehide"]) addEventListener(type, () => queue.flush());
   document.addEventListener("visibilitychange", () => queue.flush());
-  addEventListener("beforeunload", (event) => queue.saves.length && !queue.stored && event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    queue.flush();
+    if (queue.saves.length && !queue.stored) event.preventDefault();
+  });
   element("back").onclick = async (event) => {
     if (!queue.saves.length || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

@@ -1,5 +1,8 @@
 /** Saves that the server has not acknowledged, kept in browser storage through reloads and crashes. */
 
+import { fromWire } from "../edits/blocks.js";
+import { withBlocks } from "./api.js";
+
 /** @import { Save } from "./queue.js" */
 /** @typedef {{base: number | null, saves: Save[]}} Unsent */
 
@@ -25,6 +28,7 @@ export class Outbox {
       const name = names.sort().at(-1);
       if (!name) return null;
       const unsent = JSON.parse(localStorage[name]);
+      for (const save of unsent.saves) save.blocks = save.blocks.map(fromWire);
       // With no room for a copy, go on under the old name rather than leave a stale version behind.
       if (this.write(unsent)) localStorage.removeItem(name);
       else this.name = name;
@@ -35,9 +39,10 @@ export class Outbox {
   }
 
   /** @param {Unsent} unsent @returns {boolean} False if storage is full or forbidden. */
-  write(unsent) {
+  write({ base, saves }) {
+    const list = saves.map(({ blocks, ...fields }) => withBlocks(fields, blocks));
     try {
-      if (unsent.saves.length) localStorage.setItem(this.name, JSON.stringify(unsent));
+      if (saves.length) localStorage.setItem(this.name, `{"base":${base},"saves":[${list}]}`);
       else localStorage.removeItem(this.name);
       return true;
     } catch {

@@ -1,6 +1,6 @@
-/** Autosave: every version goes to browser storage at once, and stays there until the server has it. */
+/** Autosave: every version goes to browser storage, and stays there until the server has it. */
 
-import { Refusal, serialise } from "./api.js";
+import { Refusal } from "./api.js";
 import { randomToken } from "./outbox.js";
 
 /** @import { Block } from "../edits/blocks.js" */
@@ -10,7 +10,7 @@ import { randomToken } from "./outbox.js";
 /**
  * @typedef {object} Save
  * @property {string} token Lets the server store a repeated save once.
- * @property {string} blocks As JSON.
+ * @property {Block[]} blocks
  * @property {boolean} submit
  * @property {boolean} sent It may have been stored, so it must be repeated as it is to learn its revision.
  *
@@ -20,6 +20,8 @@ import { randomToken } from "./outbox.js";
 /** Edits within this many milliseconds become one revision. */
 const GATHER = 400;
 const RETRY = 2000;
+/** Writing a long page to storage takes a frame or so, which the edit should not wait for. */
+const AFTER_PAINT = 40;
 
 export class SaveQueue {
   /** @type {State} */
@@ -30,6 +32,7 @@ export class SaveQueue {
   stored = true;
   onChange = () => {};
   #timer = 0;
+  #storeTimer = 0;
   /** @type {Promise<void> | null} */
   #sending = null;
 
@@ -42,19 +45,25 @@ export class SaveQueue {
     /** At most two: one that has been sent, and the latest version. */
     this.saves = saves;
     this.submitted = submitted;
-    if (saves.length) this.state = "saving";
+    if (!saves.length) return;
+    // Storage is not told when a save goes out, so the first may have.
+    saves[0].sent = true;
+    this.state = "saving";
   }
 
   /** @param {Block[]} blocks @param {boolean} [submit] */
   add(blocks, submit = false) {
-    const save = { token: randomToken(), blocks: serialise(blocks), submit, sent: false };
+    const save = { token: randomToken(), blocks, submit, sent: false };
     this.saves = [...this.saves.filter(({ sent }) => sent), save];
-    this.#enter(this.state === "saved" || this.state === "refused" ? "saving" : this.state);
+    if (this.state === "saved" || this.state === "refused") this.state = "saving";
+    this.onChange();
+    this.#storeTimer ||= setTimeout(() => this.#enter(this.state), AFTER_PAINT);
     this.#timer ||= setTimeout(() => this.flush(), GATHER);
   }
 
   /** Send now. Resolves when all is saved or something stands in the way, which `state` then names. */
   flush() {
+    if (this.#storeTimer) this.#enter(this.state);
     clearTimeout(this.#timer);
     this.#timer = 0;
     this.#sending ??= this.#drain().finally(() => {
@@ -81,7 +90,6 @@ export class SaveQueue {
     while (this.saves.length && this.state !== "conflict" && this.state !== "refused") {
       const [save] = this.saves;
       save.sent = true;
-      this.#enter(this.state);
       try {
         this.base = await this.api.save(this.base, save);
         this.submitted = save.submit;
@@ -106,6 +114,7 @@ export class SaveQueue {
     // A later version supersedes this one. In a conflict it is refused too, and so reaches the history.
     if (this.saves.length > 1) {
       this.saves.shift();
+      this.#enter(this.state);
       return true;
     }
     Object.assign(save, { sent: false, token: randomToken() });
@@ -116,6 +125,8 @@ export class SaveQueue {
 
   /** @param {State} state */
   #enter(state) {
+    clearTimeout(this.#storeTimer);
+    this.#storeTimer = 0;
     this.state = state;
     this.stored = this.outbox.write({ base: this.base, saves: this.saves });
     this.onChange();

@@ -64,7 +64,7 @@ export function showMessages(editor) {
 
 /** With no page to read it on, the current block is shown in full. @param {Editor} editor */
 export function showWithoutPage(editor) {
-  element("page-scroller").hidden = element("zoom").hidden = true;
+  element("page-scroller").hidden = element("fit").hidden = true;
   element("no-page").hidden = false;
   editor.on("draw", () => {
     const block = editor.current?.block;

@@ -4,25 +4,24 @@
  * never gets the focus.
  */
 
-import { element, h, onUserScroll } from "../dom.js";
+import { element, onUserScroll } from "../dom.js";
 import { kept } from "../edits/blocks.js";
-import { t } from "../strings.js";
 import { Anchors } from "./anchors.js";
+import { chooseFit, fitColumn, REFLOW_SCALE } from "./fit.js";
+import { marks } from "./marks.js";
 
 /** @import { Editor } from "../editor.js" */
-/** @import { Block } from "../edits/blocks.js" */
 /** @import { Work } from "../work.js" */
-/** @import { Box } from "./anchors.js" */
 /** @import { Picker } from "./picker.js" */
 
 const MARGIN = 28;
-const LARGEST_SCALE = 1.1;
+/** Below this scale the other fits are offered without being asked for. */
+const SMALL_PRINT = 0.6;
 
 export class PageView {
   /** @type {Anchors | null} Set once the snapshot has loaded. */
   anchors = null;
   #scale = 1;
-  #whole = false;
   #hovered = 0;
   #frameRequest = 0;
   onLoad = () => {};
@@ -58,11 +57,7 @@ export class PageView {
       const block = this.#blockAt(event);
       if (block) this.onClick(block.id, event);
     });
-    element("zoom").addEventListener("click", () => {
-      this.#whole = !this.#whole;
-      element("zoom").textContent = this.#whole ? t("Main content") : t("Whole page");
-      this.#fit();
-    });
+    this.chosenFit = chooseFit(() => this.#fit());
   }
 
   /** @param {number} id Or 0, for none. */
@@ -101,22 +96,29 @@ export class PageView {
     return block && this.anchors?.box(block);
   }
 
-  /** Scale the page so that the column of kept blocks fills the pane. */
   #fit() {
     const { anchors, frame, pane } = this;
     if (!anchors || !pane.clientWidth) return;
-    frame.contentWindow?.scrollTo({ top: 0, behavior: "instant" });
-    const boxes = this.#whole ? [] : kept(this.editor.blocks).flatMap((block) => anchors.box(block) ?? []);
-    const [left, right] = column(boxes, this.width);
-    this.#scale = Math.min(LARGEST_SCALE, pane.clientWidth / (right - left));
-    frame.style.height = `${pane.clientHeight / this.#scale}px`;
-    const { style } = element("page-sheet");
-    style.setProperty("--scale", String(this.#scale));
-    style.setProperty("--view", `${pane.clientHeight}px`);
-    style.width = `${Math.floor(this.width * this.#scale)}px`;
-    style.height = `${(anchors.page.scrollingElement?.scrollHeight ?? 0) * this.#scale}px`;
+    const fit = this.chosenFit();
+    const width = fit === "reflow" ? Math.min(this.width, pane.clientWidth / REFLOW_SCALE) : this.width;
+    frame.style.width = `${width}px`;
     anchors.forget();
-    pane.scrollLeft = ((left + right) / 2) * this.#scale - pane.clientWidth / 2;
+    const boxes = fit === "main" ? kept(this.editor.blocks).flatMap((block) => anchors.box(block) ?? []) : [];
+    const { scale, middle } = fitColumn(boxes, width, pane.clientWidth);
+    this.#scale = scale;
+    frame.style.height = `${pane.clientHeight / scale}px`;
+    const { scrollWidth, scrollHeight } = anchors.page.scrollingElement ?? anchors.page.documentElement;
+    const { style } = element("page-sheet");
+    style.setProperty("--scale", String(scale));
+    style.setProperty("--view", `${pane.clientHeight}px`);
+    style.width = `${Math.floor(width * scale)}px`;
+    style.height = `${scrollHeight * scale}px`;
+    element("fit").classList.toggle(
+      "wanted",
+      scale < SMALL_PRINT || (fit === "reflow" && scrollWidth > width + 1),
+    );
+    anchors.forget();
+    pane.scrollLeft = middle * scale - pane.clientWidth / 2;
     this.reveal(this.editor.cursor);
     this.#draw();
   }
@@ -146,59 +148,17 @@ export class PageView {
   #draw() {
     this.#frameRequest ||= requestAnimationFrame(() => {
       this.#frameRequest = 0;
-      if (this.anchors) this.#paint(this.anchors);
+      const { anchors, pane } = this;
+      if (!anchors) return;
+      const scale = this.#scale;
+      const view = {
+        top: pane.scrollTop / scale,
+        bottom: (pane.scrollTop + pane.clientHeight) / scale,
+        scale,
+      };
+      this.frame.contentWindow?.scrollTo({ top: view.top, behavior: "instant" });
+      this.overlay.classList.toggle("on-block", this.#hovered !== 0);
+      this.overlay.replaceChildren(...marks(this.editor, anchors, view, this.#hovered || this.picker.aimed));
     });
   }
-
-  /** @param {Anchors} anchors */
-  #paint(anchors) {
-    const { editor, pane } = this;
-    const scale = this.#scale;
-    const [top, bottom] = [pane.scrollTop / scale, (pane.scrollTop + pane.clientHeight) / scale];
-    this.frame.contentWindow?.scrollTo({ top, behavior: "instant" });
-    const inView = (/** @type {Block} */ block) => {
-      const box = anchors.box(block);
-      return box && box.bottom > top && box.top < bottom;
-    };
-    /** @param {Box} box @param {string} kind @param {string} [label] */
-    const mark = (box, kind, label) => {
-      const node = h("div", { className: `mark ${kind}` }, label && h("span", {}, label));
-      node.style.left = `${box.left * scale}px`;
-      node.style.top = `${(box.top - top) * scale}px`;
-      node.style.width = `${(box.right - box.left) * scale}px`;
-      node.style.height = `${(box.bottom - box.top) * scale}px`;
-      return node;
-    };
-    /** @param {Block[]} blocks @param {string} kind */
-    const lines = (blocks, kind) =>
-      blocks.filter(inView).flatMap((block) => anchors.lines(block).map((line) => mark(line, kind)));
-    /** @param {number | null | undefined} id @param {string} kind @param {string} [label] */
-    const frame = (id, kind, label) => {
-      const box = id && this.#boxOf(id);
-      return box ? [mark(box, kind, label)] : [];
-    };
-    const current = editor.current?.block;
-    const veiled = editor.blocks.filter((block) => block.left_out && !editor.ids.has(block.id));
-    this.overlay.classList.toggle("on-block", this.#hovered !== 0);
-    this.overlay.replaceChildren(
-      ...lines(veiled, "veil"),
-      ...lines(editor.selected, "selected"),
-      ...frame(current?.parent, "related", t("parent")),
-      ...frame(current?.sibling, "related sibling", t("sibling")),
-      ...frame(this.#hovered || this.picker.aimed, "hovered"),
-    );
-  }
-}
-
-/**
- * The left and right edges of the main column. Narrow strays at its sides, such as a date, may fall outside.
- * @param {Box[]} boxes @param {number} width
- */
-function column(boxes, width) {
-  const onPage = boxes.filter((box) => box.right > 0 && box.left < width);
-  if (!onPage.length) return [0, width];
-  const strays = Math.floor(onPage.length * 0.03);
-  const left = onPage.map((box) => box.left).sort((a, b) => a - b)[strays];
-  const right = onPage.map((box) => box.right).sort((a, b) => b - a)[strays];
-  return [Math.max(0, left - MARGIN), Math.min(width, right + MARGIN)];
 }

@@ -47,12 +47,12 @@ export function drawRow(node, editor, block, look) {
   const { number, depth, descendants, folded, hint } = look;
   const words = textOf(block, editor.stream);
   node.role = "treeitem";
-  node.ariaLevel = String(depth + 1);
   node.ariaExpanded = descendants ? String(!folded) : null;
   node.style.setProperty("--depth", String(depth));
   node.classList.toggle("left-out", block.left_out);
   node.classList.toggle("unreviewed", needsWork(block));
   node.classList.toggle("break", block.sibling_relation === "Break");
+  node.classList.toggle("sibling-suggested", block.origins.sibling_relation === "unreviewed");
   node.classList.toggle("target", hint !== undefined);
   node.replaceChildren(
     h("span", { className: "number" }, hint ? h("kbd", {}, hint) : number >= 0 && String(number)),
