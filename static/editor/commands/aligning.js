@@ -17,7 +17,11 @@ export function aligning({ editor }) {
   /** @param {Block[]} blocks @param {string} done @param {number} [cursor] */
   function apply(blocks, done, cursor) {
     const { size } = relinked(editor.blocks, blocks);
-    const repaired = tn(size, "1 block was linked anew.", "{n} blocks were linked anew.");
+    const repaired = tn(
+      size,
+      "The edges of 1 block were repaired.",
+      "The edges of {n} blocks were repaired.",
+    );
     editor.edit(blocks, { cursor });
     editor.emit("say", size ? `${done} ${repaired}` : done);
   }

@@ -22,6 +22,8 @@ export class PageView {
   /** @type {Anchors | null} Set once the snapshot has loaded. */
   anchors = null;
   #scale = 1;
+  /** How far the pane is scrolled sideways to show the main column. */
+  #home = 0;
   #hovered = 0;
   #frameRequest = 0;
   onLoad = () => {};
@@ -71,15 +73,15 @@ export class PageView {
   reveal(id) {
     const box = this.#boxOf(id);
     if (!box) return;
-    const { scrollTop, clientHeight, scrollLeft, clientWidth } = this.pane;
+    const { scrollTop, clientHeight, clientWidth } = this.pane;
     const [top, bottom] = [box.top * this.#scale - scrollTop, box.bottom * this.#scale - scrollTop];
     if (top < clientHeight * 0.08 || bottom > clientHeight * 0.85) {
       const room = Math.max(MARGIN, Math.min(clientHeight * 0.3, (clientHeight - (bottom - top)) / 2));
       this.scrollTo(scrollTop + top - room);
     }
-    const [left, right] = [box.left * this.#scale - scrollLeft, box.right * this.#scale - scrollLeft];
-    if (right < MARGIN || left > clientWidth - MARGIN)
-      this.pane.scrollLeft += (left + right - clientWidth) / 2;
+    const [left, right] = [box.left * this.#scale, box.right * this.#scale];
+    const atHome = right > this.#home + MARGIN && left < this.#home + clientWidth - MARGIN;
+    this.pane.scrollLeft = atHome ? this.#home : (left + right - clientWidth) / 2;
     this.#draw();
   }
 
@@ -118,7 +120,7 @@ export class PageView {
       scale < SMALL_PRINT || (fit === "reflow" && scrollWidth > width + 1),
     );
     anchors.forget();
-    pane.scrollLeft = middle * scale - pane.clientWidth / 2;
+    pane.scrollLeft = this.#home = middle * scale - pane.clientWidth / 2;
     this.reveal(this.editor.cursor);
     this.#draw();
   }
