@@ -19,7 +19,10 @@ _SLOT = re.compile(r"\x00(\d+)\x00")
 _FROZEN_URL = "http://snapshot.invalid/"
 # Larger style sheets are assets, so that a site's pages share them.
 _LONGEST_INLINE_SHEET = 8000
-_STILL = "*,::before,::after{animation-duration:0s!important;animation-delay:0s!important;transition:none!important}"
+_STILL = (
+    "*,::before,::after{animation-duration:0s!important;animation-delay:0s!important;"
+    "transition:none!important;scroll-behavior:auto!important}"
+)
 
 
 class _Frozen(msgspec.Struct, rename="camel"):
@@ -91,7 +94,7 @@ async def _fetch(visit: Visit, url: str) -> Resource | None:
     if not url.startswith("data:"):
         return await visit.download(url)
     try:
-        with DataHandler().data_open(Request(url.replace("#", "%23"))) as data:  # type: ignore[attr-defined]
+        with DataHandler().data_open(Request(url.replace("#", "%23"))) as data:
             return Resource(data.read(), data.headers.get_content_type())
     except ValueError:
         return None

@@ -40,9 +40,24 @@ class Source:
     saved: Callable[[str, str], Resource | None] | None = None
     """For a saved page: what it holds at a URL, for a DevTools resource type. None for a live page."""
 
+    @property
+    def is_live(self) -> bool:
+        return self.saved is None
+
 
 def is_url(text: str) -> bool:
     return re.match(r"[a-z][a-z0-9+.-]*://", text, re.IGNORECASE) is not None
+
+
+def urls_in(text: str) -> list[str]:
+    """The addresses in a typed list, once each. A line that holds none is kept, to be refused by name."""
+    urls: list[str] = []
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if not line.startswith("#"):
+            bare = re.fullmatch(r"[\w-]+(\.[\w-]+)+(:\d+)?(/\S*)?", line)
+            found = [url.rstrip(",;") for url in re.findall(r'https?://[^\s"<>]+', line, re.IGNORECASE)]
+            urls += found or [f"https://{line}" if bare else line]
+    return list(dict.fromkeys(urls))
 
 
 def host_of(url: str) -> str:
@@ -92,6 +107,11 @@ def as_utf8(raw: bytes, charset: str = "") -> bytes:
     return (dammit.unicode_markup or "").encode(errors="replace")
 
 
+def owns(page: Path, folder: str) -> bool:
+    """Whether a folder is the one that a browser saved with a page: `_files`, `-Dateien` and so on."""
+    return re.fullmatch(rf"{re.escape(page.stem)}[_.-][^\W\d]+", folder) is not None
+
+
 def _beside(page: Path, page_url: str, url: str, kind: str) -> Resource | None:
     """The page, anything in its own `<name>_files` folder, and styles and pictures from around it."""
     if url == page_url:
@@ -106,7 +126,7 @@ def _beside(page: Path, page_url: str, url: str, kind: str) -> Resource | None:
     except (OSError, ValueError):
         return None
     media_type = mimetypes.guess_type(path.name.removesuffix(".download"))[0] or ""
-    own = len(parts) > 1 and re.fullmatch(rf"{re.escape(page.stem)}[ _.-]\w+", parts[0])
+    own = len(parts) > 1 and owns(page, parts[0])
     shared = kind in _SHARED_TYPES and media_type.startswith(_SHARED_TYPES[kind])
     if any(part.startswith(".") for part in parts) or not (own or shared or parts[0] == "assets"):
         return None

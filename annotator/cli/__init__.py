@@ -1,0 +1,46 @@
+"""The `webdp` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from annotator.cli import files, project, serve, users
+from annotator.discourse.errors import InputError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"{error.filename}: {str(error.strerror).lower()}") from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--data", type=click.Path(path_type=Path), hidden=True)
+@click.version_option(package_name="webdp-annotator")
+def main(data: Path | None) -> None:
+    """Annotate the discourse structure of web pages."""
+    if data:
+        os.environ["WEBDP_DATA"] = str(data)
+
+
+for command in (
+    serve.serve,
+    serve.worker,
+    project.add,
+    project.import_,
+    project.export,
+    project.agreement,
+    files.parse,
+    files.score,
+    files.train,
+    users.user,
+):
+    main.add_command(command)

@@ -63,7 +63,7 @@ class Run(Struct, frozen=True, array_like=True):
     """Index in `Layout.elements` of the text's parent, or of the picture itself."""
     box: Box
     breaks: int
-    """0 if it continues the line before it, 1 after a <br> or a box's edge, and one more for each further <br>."""
+    """0 if it continues a line, 1 after a <br> or a box's edge, and one more for each further <br>."""
 
 
 class Layout(Struct, frozen=True):

@@ -1,13 +1,22 @@
 """UAS, LAS and block F1 between two trees whose blocks may be cut differently."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import astuple
 from rapidfuzz.distance import LCSseq
 
 from annotator.discourse.blocks import NOBODY, Block, bare, content_of
+
+
+class Verdict(NamedTuple):
+    """What two trees agree on for one block. A relation counts only if its edge does."""
+
+    parent: bool
+    parent_relation: bool
+    sibling: bool
+    sibling_relation: bool
 
 
 class Tally(Struct, frozen=True):
@@ -40,17 +49,23 @@ def match(first: Sequence[Block], second: Sequence[Block]) -> list[tuple[Block, 
     ]
 
 
-def tally(first: Sequence[Block], second: Sequence[Block]) -> Tally:
-    """Count what two complete standalone trees share. An edge is shared when both its ends match."""
+def verdicts(first: Sequence[Block], second: Sequence[Block]) -> list[tuple[Block, Block, Verdict]]:
+    """The matching blocks of two complete standalone trees. An edge is shared when both its ends match."""
     pairs = match(first, second)
     twin: dict[int | None, int] = {NOBODY: NOBODY, **{a.id: b.id for a, b in pairs}}
-    parents = [a.parent_relation == b.parent_relation for a, b in pairs if twin.get(a.parent) == b.parent]
-    siblings = [
-        a.sibling_relation == b.sibling_relation for a, b in pairs if twin.get(a.sibling) == b.sibling
-    ]
-    return Tally(
-        len(first) + len(second), len(pairs), len(parents), sum(parents), len(siblings), sum(siblings)
-    )
+    judged = []
+    for a, b in pairs:
+        parent, sibling = twin.get(a.parent) == b.parent, twin.get(a.sibling) == b.sibling
+        same_relations = a.parent_relation == b.parent_relation, a.sibling_relation == b.sibling_relation
+        judged.append(
+            (a, b, Verdict(parent, parent and same_relations[0], sibling, sibling and same_relations[1]))
+        )
+    return judged
+
+
+def tally(first: Sequence[Block], second: Sequence[Block]) -> Tally:
+    shared = [verdict for _, _, verdict in verdicts(first, second)]
+    return Tally(len(first) + len(second), len(shared), *map(sum, zip(*shared, strict=True)))
 
 
 def _key(block: Block) -> str:

@@ -43,6 +43,11 @@ _LITERAL_STEP = re.compile(r"""\(\s*['"]([^'"]+)['"]\s*,\s*(\d{1,9})\s*\)""")
 _BREAKS = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
 
+def is_document(path: Path) -> bool:
+    with path.open("rb") as file:
+        return b"node_id" in file.read(4096).replace(b"\0", b"").lower()
+
+
 def read(path: Path, schema: Schema = WEBDP, *, labels: bool = True) -> list[Block]:
     with naming(path):
         return parse(path.read_bytes(), schema, labels=labels)

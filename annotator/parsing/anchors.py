@@ -12,7 +12,7 @@ from annotator.discourse.blocks import Block, Content, Origins, content_of
 from annotator.discourse.layout import PICTURE, Layout, Range
 from annotator.parsing.cut.pieces import pieces
 
-_COMPARED = re.compile(rf"[^\s{PICTURE}\xad\u200b-\u200f\u2060\ufeff]")
+_COMPARED = re.compile(rf"[^\s{PICTURE}\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060\ufeff]")
 # How many text nodes a merged block may skip between two of its parts.
 _LONGEST_SKIP = 60
 

@@ -1,0 +1,1 @@
+"""Page in, tree out, with no database."""

@@ -1,0 +1,1 @@
+"""The web door. A view validates, calls a service and presents."""

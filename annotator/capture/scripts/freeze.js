@@ -34,7 +34,7 @@ export function freeze({ downloaded, maxNodes }) {
     if (!files.has(url)) files.set(url, files.size);
     return `\0${files.get(url)}\0${/^[\w-]+$/.test(fragment ?? "") ? `#${fragment}` : ""}`;
   };
-  const picture = (/** @type {string} */ url) => (/^data:[^]{0,2000}$/.test(url) ? escaped(url) : file(url));
+  const picture = (/** @type {string} */ url) => (/^data:.{0,2000}$/.test(url) ? escaped(url) : file(url));
   const styles = new Styles(downloaded, file);
   /** @type {string[]} */
   const out = [];

@@ -73,7 +73,9 @@ function awaitsScript(element, style, total) {
   const length = textLength(element);
   const fades = style.opacity === "0" && (style.transitionDuration !== "0s" || style.transform !== "none");
   const isTall = element.offsetHeight > Math.max(200, 0.4 * element.ownerDocument.body.scrollHeight);
-  return (fades && length > 20) || isTall || length > Math.max(100, 0.4 * total);
+  return (
+    (fades && length > 20) || element.localName === "h1" || isTall || length > Math.max(100, 0.4 * total)
+  );
 }
 
 /**

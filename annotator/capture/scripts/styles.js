@@ -93,7 +93,7 @@ export class Styles {
       if (height) return `${(Number(height) * innerHeight) / 100}px`;
       if (query) return matchMedia(query).matches ? "@media all{" : "@media not all{";
       if (imported) return this.inline(absolute(imported, base), conditions, [...importers, base]);
-      if (!url || /^url\(\s*["']?(#|data:[^]{0,2000}$)/i.test(url)) return token;
+      if (!url || /^url\(\s*["']?(#|data:.{0,2000}$)/i.test(url)) return token;
       return `url(${this.file(absolute(url, base))})`;
     });
   }
@@ -112,6 +112,6 @@ export class Styles {
 function absolute(token, base) {
   const quoted = token.replace(/^url\(\s*|\s*\)$/gi, "");
   return (
-    URL.parse(quoted.replace(/^(["'])([^]*)\1$/, "$2").replace(/\\([^0-9a-f])/gi, "$1"), base)?.href ?? ""
+    URL.parse(quoted.replace(/^(["'])(.*)\1$/s, "$2").replace(/\\([^0-9a-f])/gi, "$1"), base)?.href ?? ""
   );
 }

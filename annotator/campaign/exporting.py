@@ -1,0 +1,118 @@
+"""Writing a project's submitted work as a dataset, and choosing the tree that stands for each page."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from annotator.campaign import pages, people, submissions
+from annotator.capture.snapshot import ASSET_FOLDER
+from annotator.discourse.blocks import Block
+from annotator.discourse.errors import InputError
+from annotator.discourse.wording import counted
+from annotator.formats import dataset, webdocs
+from annotator.parsing.tree import Example
+from annotator.store.models import Annotation, Page
+
+_NAMED_IN_A_MESSAGE = 20
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Whose tree stands for a page. By default it is the page's gold, else the one that all agree on."""
+
+    of: str | None = None
+    """Only this person's work."""
+    prefer: str | None = None
+    """This person's work, where people differ."""
+    skip_disputed: bool = False
+
+
+@dataclass
+class Summary:
+    documents: int = 0
+    disputed: list[str] = field(default_factory=list)
+    too_long: list[str] = field(default_factory=list)
+
+    def notes(self) -> Iterator[str]:
+        if self.disputed:
+            yield f"Left out, as people differ on them: {_listed(self.disputed)}."
+        if self.too_long:
+            yield (
+                f"The paper's loader reads only the first {webdocs.LOADER_LIMIT} blocks of a document, "
+                f"and these have more: {', '.join(self.too_long)}."
+            )
+
+
+def export(session: Session, project_id: int, folder: Path, choice: Choice, *, with_pages: bool) -> Summary:
+    """Nothing is written unless all of it is."""
+    summary = Summary()
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        written: set[str] = set()
+        for page, tree in _chosen(session, project_id, choice, summary):
+            yield f"{page.split or 'train'}/{page.name}.tsv", webdocs.serialise(tree)
+            if with_pages and (html := pages.html_of(session, page)):
+                yield f"pages/{page.name}.html", html
+                for name in set(pages.asset_names(session, page)) - written:
+                    written.add(name)
+                    yield f"pages/{ASSET_FOLDER}/{name}", pages.asset(session, page, name) or b""
+
+    dataset.write(folder, files())
+    return summary
+
+
+def preview(session: Session, project_id: int) -> Summary:
+    """What an export would hold, and what it would stop at."""
+    summary = Summary()
+    with suppress(InputError):
+        for _ in _chosen(session, project_id, Choice(), summary):
+            pass
+    return summary
+
+
+def examples(session: Session, project_id: int, summary: Summary) -> list[Example]:
+    """What a parser may learn from: settled pages that are not held out for development or testing."""
+    chosen = _chosen(session, project_id, Choice(skip_disputed=True), summary)
+    usable = [(page, tree) for page, tree in chosen if page.split in (None, "train")]
+    return [Example(page.name, tree, pages.layout_of(session, page)) for page, tree in usable]
+
+
+def _chosen(
+    session: Session, project_id: int, choice: Choice, summary: Summary
+) -> Iterator[tuple[Page, list[Block]]]:
+    conditions = [Page.project_id == project_id]
+    if choice.of:
+        conditions += [Annotation.author_id == people.named(session, choice.of).id, Annotation.kind == "work"]
+    preferred = people.named(session, choice.prefer) if choice.prefer else None
+    for page, found in submissions.by_page(session, *conditions):
+        tree = submissions.settled(found)
+        if tree is None:
+            tree = next((submission.tree for submission in found if submission.author == preferred), None)
+        if tree is None:
+            summary.disputed.append(page.name)
+        else:
+            summary.documents += 1
+            if len(tree) > webdocs.LOADER_LIMIT:
+                summary.too_long.append(page.name)
+            yield page, tree
+    if summary.disputed and not choice.skip_disputed:
+        raise DisputeError(
+            f"People differ on {counted(len(summary.disputed), 'page')}: {_listed(summary.disputed)}."
+        )
+    if not summary.documents:
+        whose = f" by {choice.of}" if choice.of else ""
+        raise InputError(
+            "People differ on every page." if summary.disputed else f"No page has been submitted{whose}."
+        )
+
+
+class DisputeError(InputError):
+    """Some pages have differing submissions and no gold. Each door says how to choose."""
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _NAMED_IN_A_MESSAGE
+    return ", ".join(names[:_NAMED_IN_A_MESSAGE]) + (f" and {more} more" if more > 0 else "")

@@ -1,0 +1,102 @@
+"""The job queue. A job is a row; a worker holds a lease on it, and finishes it with its result."""
+
+from datetime import timedelta
+from typing import Any, Literal
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.orm import Session
+
+from annotator.pipeline.batches import Outcome
+from annotator.store import blobs
+from annotator.store.models import Blob, Job, JobState, now
+
+LEASE = timedelta(seconds=20)
+_MOST_ATTEMPTS = 3
+_SHOWN = 200
+_OPEN: tuple[JobState, ...] = ("queued", "running")
+
+
+def enqueue(
+    session: Session,
+    project_id: int,
+    kind: Literal["url", "file", "import"],
+    label: str,
+    upload: bytes | None = None,
+    **options: Any,
+) -> None:
+    upload_key = None if upload is None else blobs.put(session, upload, prefix="upload:")
+    session.add(Job(project_id=project_id, kind=kind, label=label, upload_key=upload_key, options=options))
+
+
+def waiting(session: Session) -> Job | None:
+    """The oldest job that is queued, or whose worker has died."""
+    queued = select(Job).where(Job.state == "queued").order_by(Job.id)
+    abandoned = select(Job).where(Job.state == "running", Job.leased_until < now())
+    return session.scalar(abandoned.limit(1)) or session.scalar(queued.limit(1))
+
+
+def claim(session: Session) -> Job | None:
+    while job := waiting(session):
+        if job.attempts < _MOST_ATTEMPTS:
+            job.state, job.leased_until, job.attempts = "running", now() + LEASE, job.attempts + 1
+            return job
+        job.state, job.message = "failed", f"{job.label}: the worker stopped each time that it tried this"
+    return None
+
+
+def renew(session: Session, job_ids: list[int]) -> None:
+    session.execute(update(Job).where(Job.id.in_(job_ids)).values(leased_until=now() + LEASE))
+
+
+def release(session: Session, job_ids: list[int]) -> None:
+    """Put jobs back, for a worker that is asked to stop."""
+    running = update(Job).where(Job.id.in_(job_ids), Job.state == "running")
+    session.execute(running.values(state="queued", attempts=Job.attempts - 1))
+
+
+def is_held(session: Session, job: Job) -> bool:
+    """Whether a claim still stands: the job was neither cancelled nor given to another worker."""
+    query = select(Job.id).filter_by(id=job.id, state="running", attempts=job.attempts)
+    return session.scalar(query) is not None
+
+
+def finish(session: Session, job: Job, outcome: Outcome) -> None:
+    session.execute(update(Job).filter_by(id=job.id).values(state=outcome.state, message=outcome.message))
+    if outcome.state != "failed" and job.upload_key:
+        session.execute(update(Job).filter_by(id=job.id).values(upload_key=None))
+        _drop_unused_uploads(session)
+
+
+def recent(session: Session, project_id: int) -> list[Job]:
+    """Those that need attention first."""
+    order = (Job.state != "running", Job.state != "failed", Job.state == "queued", Job.id.desc())
+    return list(session.scalars(select(Job).filter_by(project_id=project_id).order_by(*order).limit(_SHOWN)))
+
+
+def counts(session: Session, project_id: int) -> dict[JobState, int]:
+    query = select(Job.state, func.count()).filter_by(project_id=project_id).group_by(Job.state)
+    return {state: number for state, number in session.execute(query)}  # noqa: C416
+
+
+def cancel(session: Session, project_id: int) -> None:
+    _move(session, project_id, _OPEN, "cancelled")
+
+
+def retry(session: Session, project_id: int) -> None:
+    _move(session, project_id, ("failed", "cancelled"), "queued")
+
+
+def clear(session: Session, project_id: int) -> None:
+    """Forget the jobs that have ended."""
+    session.execute(delete(Job).where(Job.project_id == project_id, Job.state.not_in(_OPEN)))
+    _drop_unused_uploads(session)
+
+
+def _move(session: Session, project_id: int, states: tuple[JobState, ...], state: JobState) -> None:
+    chosen = update(Job).where(Job.project_id == project_id, Job.state.in_(states))
+    session.execute(chosen.values(state=state, message="", attempts=0))
+
+
+def _drop_unused_uploads(session: Session) -> None:
+    used = select(Job.upload_key).where(Job.upload_key.is_not(None))
+    session.execute(delete(Blob).where(Blob.key.between("upload:", "upload;"), Blob.key.not_in(used)))

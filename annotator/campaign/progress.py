@@ -1,0 +1,58 @@
+"""Who has done which page, and which comes next."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from annotator.store.models import Annotation, Kind, Page, User
+
+PAGES_A_SCREEN = 100
+
+
+class Mark(NamedTuple):
+    author: User
+    kind: Kind
+    is_submitted: bool
+    """False for a draft, also where an earlier submission still counts."""
+
+
+class Listing(NamedTuple):
+    rows: list[tuple[Page, list[Mark]]]
+    total: int
+    submitted: int
+    """By the person who is looking."""
+
+
+def listing(session: Session, project_id: int, user_id: int, screen: int, *, everyones: bool) -> Listing:
+    in_project = Page.project_id == project_id
+    query = select(Page).where(in_project).order_by(Page.id)
+    pages = list(session.scalars(query.offset(screen * PAGES_A_SCREEN).limit(PAGES_A_SCREEN)))
+    marked = select(Annotation, User).join(User).where(Annotation.page_id.in_([page.id for page in pages]))
+    marks = defaultdict(list)
+    for annotation, author in session.execute(marked.order_by(User.name_key)):
+        is_submitted = annotation.current == annotation.submitted
+        if annotation.kind == "gold":
+            is_shown = everyones and is_submitted
+        else:
+            is_shown = everyones or author.id == user_id
+        if is_shown:
+            marks[annotation.page_id].append(Mark(author, annotation.kind, is_submitted))
+    count = select(func.count()).select_from(Page).where(in_project)
+    return Listing(
+        [(page, marks[page.id]) for page in pages],
+        session.scalars(count).one(),
+        session.scalars(count.where(Page.id.in_(_finished_by(user_id)))).one(),
+    )
+
+
+def next_page(session: Session, project_id: int, user_id: int, after: int = 0) -> int | None:
+    """The first page after a given one that the user has not finished, going round to the start."""
+    unfinished = select(Page.id).where(Page.project_id == project_id, Page.id.not_in(_finished_by(user_id)))
+    return session.scalar(unfinished.where(Page.id != after).order_by(Page.id < after, Page.id).limit(1))
+
+
+def _finished_by(user_id: int) -> Select[int]:
+    mine = select(Annotation.page_id).filter_by(author_id=user_id, kind="work")
+    return mine.where(Annotation.current == Annotation.submitted)

@@ -1,0 +1,66 @@
+"""Submitted trees: all that is ever scored, exported or trained on."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, select
+from sqlalchemy.orm import Session
+
+from annotator.campaign import work
+from annotator.discourse.blocks import Block
+from annotator.discourse.errors import InputError
+from annotator.discourse.scores import tally
+from annotator.store.models import Annotation, Kind, Page, Revision, User
+
+
+class Submission(NamedTuple):
+    author: User
+    kind: Kind
+    assisted: bool
+    tree: list[Block]
+
+
+def by_page(session: Session, *conditions: ColumnElement[bool]) -> Iterator[tuple[Page, list[Submission]]]:
+    """The pages that have submissions, in the order that they were added, one page in memory at a time."""
+    rows = session.execute(
+        select(Page, User, Annotation.kind, Annotation.assisted, Revision.tree)
+        .join(Annotation, Annotation.page_id == Page.id)
+        .join(User, User.id == Annotation.author_id)
+        .join(Revision, (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.submitted))
+        .where(Annotation.layer == "blocks", *conditions)
+        .order_by(Page.id, Annotation.author_id)
+        .execution_options(yield_per=100)
+    )
+    for page, group in groupby(rows, key=lambda row: row[0]):
+        yield page, [Submission(user, kind, assisted, tree or []) for _, user, kind, assisted, tree in group]
+
+
+def of_page(session: Session, page: Page) -> list[Submission]:
+    return [submission for _, found in by_page(session, Page.id == page.id) for submission in found]
+
+
+def same(first: list[Block], second: list[Block]) -> bool:
+    shared = tally(first, second)
+    return 2 * shared.parent_relations == 2 * shared.sibling_relations == shared.blocks
+
+
+def settled(found: list[Submission]) -> list[Block] | None:
+    """A page's gold, else the tree that all who submitted it agree on."""
+    trees = [submission.tree for submission in found if submission.kind == "gold"]
+    trees = trees or [submission.tree for submission in found]
+    return trees[0] if all(same(trees[0], other) for other in trees[1:]) else None
+
+
+def make_gold(session: Session, page: Page, author_id: int, lead_id: int) -> None:
+    """Copy a person's submission as the page's gold, in place of any earlier. Their work stays as it is."""
+    annotation = work.annotation_of(session, page.id, author_id)
+    if annotation is None or annotation.submitted is None:
+        raise InputError("That person has not submitted this page.")
+    chosen = session.get_one(Revision, (annotation.id, annotation.submitted))
+    for gold in session.scalars(select(Annotation).filter_by(page_id=page.id, kind="gold")):
+        gold.submitted = None
+    mine = work.annotation_of(session, page.id, lead_id, "gold")
+    base = mine and mine.current
+    copy = Revision(based_on=base, token=f"gold:{base}", blocks=chosen.blocks, tree=chosen.tree)
+    work.save(session, page.id, lead_id, copy, assisted=annotation.assisted, kind="gold")

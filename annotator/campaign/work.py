@@ -1,0 +1,101 @@
+"""A person's work on a page: opening it, saving it, and suggestions for it."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta, Struct
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from annotator.campaign import pages
+from annotator.discourse.blocks import Block, kept, standalone, unlabelled
+from annotator.discourse.errors import InputError
+from annotator.discourse.layout import Layout
+from annotator.discourse.rules import check_complete, check_draft
+from annotator.parsing.tree import Parser
+from annotator.store.models import Annotation, Kind, Page, Project, Revision
+
+
+class Work(Struct):
+    blocks: list[Block]
+    revision: int | None
+    submitted: bool
+
+
+class Draft(Struct, forbid_unknown_fields=True):
+    """A save, as the editor sends it."""
+
+    base: Annotated[int, Meta(gt=0, lt=2**31)] | None
+    token: Annotated[str, Meta(min_length=1, max_length=100)]
+    blocks: list[Block]
+    submit: bool = False
+
+
+class Saved(NamedTuple):
+    revision: int | None
+    """The current one, after the save."""
+    is_stale: bool = False
+
+
+def annotation_of(session: Session, page_id: int, author_id: int, kind: Kind = "work") -> Annotation | None:
+    return session.scalar(
+        select(Annotation).filter_by(page_id=page_id, author_id=author_id, kind=kind, layer="blocks")
+    )
+
+
+def load(session: Session, project: Project, page: Page, user_id: int) -> Work:
+    """The user's latest revision, or else what they start from. It stores nothing."""
+    if annotation := annotation_of(session, page.id, user_id):
+        blocks = session.scalars(
+            select(Revision.blocks).filter_by(annotation_id=annotation.id, number=annotation.current)
+        ).one()
+        return Work(blocks, annotation.current, annotation.current == annotation.submitted)
+    if not project.shows_suggestions:
+        return Work(unlabelled(page.start), None, submitted=False)
+    if any(block.parent is None for block in kept(page.start)):
+        return Work(
+            Parser.bundled().complete(page.start, pages.layout_of(session, page)), None, submitted=False
+        )
+    return Work(page.start, None, submitted=False)
+
+
+def suggest(project: Project, layout: Layout | None, blocks: list[Block]) -> list[Block]:
+    """The blocks, with whatever is unreviewed decoded again around the decisions."""
+    if not project.shows_suggestions:
+        raise InputError("Suggestions are off in this project.")
+    check_draft(blocks, project.schema, layout)
+    return Parser.bundled().complete(blocks, layout)
+
+
+def checked(project: Project, layout: Layout | None, draft: Draft) -> Revision:
+    """The revision that a draft would be. Raises RuleError if it breaks a rule."""
+    check_draft(draft.blocks, project.schema, layout)
+    if draft.submit:
+        check_complete(draft.blocks)
+    tree = standalone(draft.blocks, layout) if draft.submit else None
+    return Revision(based_on=draft.base, token=draft.token, blocks=draft.blocks, tree=tree)
+
+
+def save(
+    session: Session, page_id: int, author_id: int, revision: Revision, *, assisted: bool, kind: Kind = "work"
+) -> Saved:
+    """Add a revision. One that is based on an old revision is kept too, but does not become current."""
+    annotation = annotation_of(session, page_id, author_id, kind)
+    if annotation is None:
+        annotation = Annotation(page_id=page_id, author_id=author_id, kind=kind, assisted=False)
+        session.add(annotation)
+        session.flush()
+    elif sent := session.scalar(
+        select(Revision).filter_by(annotation_id=annotation.id, token=revision.token)
+    ):
+        return Saved(annotation.current if sent.is_stale else sent.number, sent.is_stale)
+    last = session.scalar(select(func.max(Revision.number)).filter_by(annotation_id=annotation.id))
+    revision.annotation_id, revision.number = annotation.id, (last or 0) + 1
+    # With nothing stored, as after a restore from an older backup, any base will do.
+    revision.is_stale = last is not None and revision.based_on != annotation.current
+    session.add(revision)
+    if not revision.is_stale:
+        annotation.current = revision.number
+        annotation.assisted |= assisted
+        if revision.tree is not None:
+            annotation.submitted = revision.number
+    return Saved(annotation.current, revision.is_stale)

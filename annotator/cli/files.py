@@ -1,0 +1,109 @@
+"""Commands that go from files to files: parse, score, train."""
+
+import sys
+from itertools import chain
+from pathlib import Path
+
+import click
+
+from annotator.cli import options
+from annotator.cli.output import conclude, print_figures, tell, with_progress
+from annotator.discourse.errors import InputError, naming
+from annotator.discourse.wording import counted
+
+
+@click.command()
+@click.argument("given", metavar="SOURCE...", nargs=-1, required=True)
+@click.option(
+    "-o", "--output", required=True, type=options.PATH, metavar="DIR", help="Where the .tsv files go."
+)
+@options.pages
+@click.option(
+    "--model",
+    type=options.PATH,
+    metavar="FILE",
+    help="A model from `webdp train`. [default: the bundled one]",
+)
+@options.offline
+def parse(
+    given: tuple[str, ...], output: Path, pages: Path | None, model: Path | None, offline: bool
+) -> None:
+    """Write each page's main content and its tree as a WebDocs file, with no database.
+
+    Given WebDocs files, it keeps their blocks, ignores their labels, and takes layout from --pages.
+    """
+    from annotator.capture.browser import Browser
+    from annotator.capture.sources import Source
+    from annotator.parsing.tree import Parser
+    from annotator.pipeline.parsing import inputs_in, parse_into
+
+    options.check_folder(pages)
+    with naming(model):
+        parser = Parser.from_bytes(model.read_bytes()) if model else Parser.bundled()
+    inputs, faults = inputs_in(given)
+    typed = [source.url for source in inputs if isinstance(source, Source) and source.is_live]
+    with Browser(options.network(offline, typed)) as browser:
+        outcomes = with_progress(parse_into(output, inputs, pages, parser, browser), len(inputs), "Parsing")
+        states = tell(chain(faults, outcomes))
+    conclude(states, "Parsed", "page")
+
+
+@click.command()
+@click.argument("gold", type=options.PATH)
+@click.argument("predicted", metavar="PRED", type=options.PATH)
+@options.as_json
+def score(gold: Path, predicted: Path, as_json: bool) -> None:
+    """Compare two WebDocs files, or two folders of them paired by name, with no database."""
+    from annotator.pipeline import scoring
+
+    figures, outcomes = scoring.score(gold, predicted)
+    states = tell(outcomes, quietly=True)
+    if figures.documents:
+        print_figures(figures, as_json)
+    sys.exit(1 if states["failed"] else 0)
+
+
+@click.command()
+@click.argument("folder", metavar="[DATASET]", required=False, type=options.PATH)
+@click.option("-o", "--output", required=True, type=options.PATH, metavar="MODEL", help="The file to write.")
+@click.option(
+    "--architecture", type=click.Choice(["boosted-trees"]), default="boosted-trees", expose_value=False
+)
+@options.pages
+@click.option("--offline", is_flag=True, hidden=True, expose_value=False)
+@options.project
+@options.data
+def train(
+    folder: Path | None, output: Path, pages: Path | None, project: str | None, data: Path | None
+) -> None:
+    """Train a parser on a dataset's train/ folder, or on the project's submitted work.
+
+    Layout comes from --pages, else from the dataset's pages/ folder. Pages are opened offline.
+    """
+    from annotator.parsing import tree
+    from annotator.pipeline.batches import Outcome
+    from annotator.pipeline.datasets import load_examples, training_set
+
+    options.check_folder(pages)
+    if output.is_dir():
+        raise InputError(f"{output}: it is a folder; name the model's file")
+    if folder:
+        entries, pages = training_set(folder, pages)
+        loaded = list(with_progress(load_examples(entries, pages), len(entries), "Reading"))
+        states = tell(Outcome.of(error) for error in loaded if isinstance(error, InputError))
+        examples = [example for example in loaded if isinstance(example, tree.Example)]
+    else:
+        from annotator.campaign import exporting, projects
+
+        summary = exporting.Summary()
+        with options.open_workspace(data, make=False) as workspace, workspace.read() as session:
+            examples = exporting.examples(session, projects.choose(session, project).id, summary)
+        states = tell(
+            Outcome("skipped", f"{name}: left out, as people differ on it") for name in summary.disputed
+        )
+    click.echo(f"Training on {counted(len(examples), 'page')}.", err=True)
+    model = tree.train(examples).to_bytes()
+    output.parent.mkdir(parents=True, exist_ok=True)
+    output.write_bytes(model)
+    click.echo(f"Wrote {output}.")
+    sys.exit(1 if states["failed"] else 0)

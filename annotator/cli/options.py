@@ -1,0 +1,64 @@
+"""Options and settings that several commands share."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from annotator.discourse.errors import InputError
+
+if TYPE_CHECKING:
+    from annotator.campaign import Workspace
+    from annotator.capture.guard import Network
+
+PATH = click.Path(path_type=Path)
+
+data = click.option(
+    "--data",
+    type=PATH,
+    envvar="WEBDP_DATA",
+    metavar="DIR",
+    help="The data folder. [default: WEBDP_DATA, else your own]",
+)
+project = click.option("--project", metavar="NAME", help="Needed only where there are several.")
+offline = click.option("--offline", is_flag=True, help="Make no network request at all.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+pages = click.option(
+    "--pages", type=PATH, metavar="DIR", help="The folder that holds <name>.html for each document."
+)
+
+
+def data_folder(given: Path | None) -> Path:
+    from platformdirs import user_data_path
+
+    return given or user_data_path("webdp")
+
+
+def open_workspace(given: Path | None, *, make: bool = True) -> "Workspace":
+    """A command that only reads makes no folder, so that a mistyped one is noticed."""
+    from annotator.campaign.workspace import DATABASE_FILE, Workspace
+
+    folder = data_folder(given)
+    if not make and not (folder / DATABASE_FILE).exists():
+        raise InputError(f"{folder}: there is no data here yet; `webdp add` or `webdp import` makes it")
+    return Workspace(folder)
+
+
+def network(is_offline: bool, typed: Iterable[str] = ()) -> "Network":
+    """A URL that is typed at the command line may name a local host."""
+    from annotator.capture.guard import Network
+    from annotator.capture.sources import host_of
+
+    hosts = set(os.environ.get("WEBDP_LOCAL_HOSTS", "").lower().replace(",", " ").split())
+    for url in typed:
+        with suppress(InputError):
+            hosts.add(host_of(url))
+    return Network(is_offline, frozenset(hosts))
+
+
+def check_folder(folder: Path | None) -> None:
+    if folder and not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")

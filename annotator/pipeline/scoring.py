@@ -1,0 +1,44 @@
+"""Comparing two WebDocs files, or two folders of them."""
+
+from collections import Counter
+from pathlib import Path
+
+from annotator.discourse.errors import InputError
+from annotator.discourse.scores import tally
+from annotator.formats import dataset, webdocs
+from annotator.formats.dataset import Entry
+from annotator.pipeline.batches import Outcome
+from annotator.report.figures import Figures, figures
+
+
+def score(gold: Path, predicted: Path) -> tuple[Figures, list[Outcome]]:
+    """Scores over the documents that both have, and a word on each that was left out.
+
+    Two files are compared whatever their names. A prediction need not keep the schema's rules.
+    """
+    golds, predictions = dataset.entries(gold), dataset.entries(predicted)
+    outcomes: list[Outcome] = []
+    if gold.is_file() and predicted.is_file():
+        pairs = [(golds[0], predictions[0])]
+    else:
+        uses = Counter(entry.name for entry in golds) | Counter(entry.name for entry in predictions)
+        left, right = ({_key(entry, uses): entry for entry in side} for side in (golds, predictions))
+        pairs = [(entry, right[key]) for key, entry in left.items() if key in right]
+        if not pairs:
+            raise InputError(f"No document of {gold} has the name of one in {predicted}.")
+        for mine, theirs, other in ((left, right, predicted), (right, left, gold)):
+            if alone := [entry.name for key, entry in mine.items() if key not in theirs]:
+                named = ", ".join(alone[:10]) + (f" and {len(alone) - 10} more" if len(alone) > 10 else "")
+                outcomes.append(Outcome("skipped", f"Not scored, as {other} lacks them: {named}."))
+    tallies = []
+    for one, other_one in pairs:
+        try:
+            tallies.append(tally(webdocs.read(one.path), webdocs.read(other_one.path)))
+        except InputError as error:
+            outcomes.append(Outcome.of(error))
+    return figures(tallies, len(tallies)), outcomes
+
+
+def _key(entry: Entry, uses: Counter[str]) -> tuple[str, str | None]:
+    """The split counts only for a name that a dataset uses twice."""
+    return entry.name, entry.split if uses[entry.name] > 1 else None

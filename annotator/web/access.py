@@ -1,0 +1,99 @@
+"""Who may use which route. A route that is not in the table is closed to all."""
+
+from enum import Enum, auto
+
+from flask import Flask, abort, g, request, session
+from flask_login import LoginManager, UserMixin, current_user, login_user
+
+from annotator.campaign import User, pages, people, projects
+from annotator.web.context import here, reader
+
+_LARGEST_ID = 2**31
+
+
+class Who(Enum):
+    ANYONE = auto()
+    SIGNED_IN = auto()
+    MEMBER = auto()
+    LEAD = auto()
+    OWNER = auto()
+
+
+PERMISSIONS = {
+    "static": Who.ANYONE,
+    "accounts.sign_in": Who.ANYONE,
+    "accounts.join": Who.ANYONE,
+    "accounts.sign_out": Who.SIGNED_IN,
+    "accounts.password": Who.SIGNED_IN,
+    "accounts.who": Who.SIGNED_IN,
+    "accounts.leave_demo": Who.LEAD,
+    "projects.home": Who.SIGNED_IN,
+    "projects.create": Who.OWNER,
+    "projects.settings": Who.LEAD,
+    "projects.team": Who.LEAD,
+    "projects.password_link": Who.LEAD,
+    "pages.index": Who.MEMBER,
+    "pages.next_page": Who.MEMBER,
+    "pages.add": Who.LEAD,
+    "pages.activity": Who.LEAD,
+    "pages.change_jobs": Who.LEAD,
+    "editor.show": Who.MEMBER,
+    "editor.snapshot": Who.MEMBER,
+    "editor.asset": Who.MEMBER,
+    "editor.load": Who.MEMBER,
+    "editor.save": Who.MEMBER,
+    "editor.suggest": Who.MEMBER,
+    "agreement.report": Who.LEAD,
+    "agreement.compare": Who.LEAD,
+    "agreement.make_gold": Who.LEAD,
+    "data.index": Who.LEAD,
+    "data.export": Who.LEAD,
+    "data.upload": Who.LEAD,
+}
+
+
+class _SignedIn(UserMixin):  # type: ignore[misc]
+    def __init__(self, user: User) -> None:
+        self.user = user
+        self.id = user.sign_in_key
+
+
+def init_app(app: Flask) -> None:
+    manager = LoginManager(app, add_context_processor=False)
+    manager.session_protection = None
+    manager.user_loader(lambda key: (user := people.by_sign_in_key(reader(), key)) and _SignedIn(user))
+    app.before_request(_check)
+
+
+def sign_in(user: User) -> None:
+    session.permanent = True
+    login_user(_SignedIn(user))
+
+
+def _check() -> None:
+    if request.routing_exception:
+        raise request.routing_exception
+    who = PERMISSIONS.get(request.endpoint or "") or abort(403)
+    if who is Who.ANYONE:
+        return
+    if not current_user.is_authenticated:
+        abort(401, "You are signed out.")
+    context = here()
+    context.user = current_user.user
+    if who is Who.OWNER and not context.user.is_owner:
+        abort(403, "Only the owner of this installation can do that.")
+    if who in (Who.MEMBER, Who.LEAD):
+        _enter_project()
+    if who is Who.LEAD and context.role != "lead":
+        abort(403, "Only a lead of this project can do that.")
+
+
+def _enter_project() -> None:
+    """To someone who is not a member, a project and its pages do not exist."""
+    context = here()
+    if max(g.ids.values()) >= _LARGEST_ID:
+        abort(404)
+    context.role = projects.role_of(reader(), g.ids["project_id"], context.user) or abort(404)
+    context.project = projects.get(reader(), g.ids["project_id"]) or abort(404)
+    if "page_id" in g.ids:
+        context.page = pages.get(reader(), context.project.id, g.ids["page_id"]) or abort(404)

@@ -1,0 +1,104 @@
+"""Signing in and out, invitations and passwords."""
+
+import re
+
+from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_login import logout_user
+from flask_wtf.csrf import generate_csrf
+
+from annotator.campaign import names, people, projects
+from annotator.discourse.errors import InputError
+from annotator.web import access
+from annotator.web.context import here, reader, workspace
+from annotator.web.errors import json_response
+from annotator.web.throttle import Throttle
+
+views = Blueprint("accounts", __name__)
+
+
+@views.route("/sign-in", methods=["GET", "POST"])
+def sign_in() -> ResponseReturnValue:
+    if request.method == "GET":
+        return render_template("sign_in.html", has_owner=people.has_owner(reader()))
+    name = request.form["name"]
+    throttle = current_app.extensions.setdefault("throttle", Throttle())
+    if not throttle.allows(names.key(name)):
+        flash("Too many wrong passwords. Try again in five minutes.", "bad")
+        return render_template("sign_in.html", has_owner=True), 429
+    if user := people.authenticate(reader(), name, request.form["password"]):
+        access.sign_in(user)
+        return redirect(_wanted())
+    throttle.note_failure(names.key(name))
+    flash("That name and password do not match.", "bad")
+    return render_template("sign_in.html", has_owner=True), 401
+
+
+@views.post("/sign-out")
+def sign_out() -> ResponseReturnValue:
+    logout_user()
+    return redirect(url_for(".sign_in"))
+
+
+@views.route("/join/<token>", methods=["GET", "POST"])
+def join(token: str) -> ResponseReturnValue:
+    link = people.follow(reader(), token)
+    if link.user and link.signs_in:
+        access.sign_in(link.user)
+        return redirect(_wanted())
+    if link.user is None:
+        return _set_up()
+    if request.method == "GET":
+        return render_template("join.html", user=link.user)
+    password_hash = people.hash_password(request.form["password"])
+    with workspace().write() as session:
+        people.follow(session, token)
+        user = people.set_password(session, link.user.id, password_hash)
+    access.sign_in(user)
+    return redirect(url_for("projects.home"))
+
+
+@views.route("/projects/<int:project_id>/leave-demo", methods=["GET", "POST"])
+def leave_demo() -> ResponseReturnValue:
+    """The demo's guest had the link that the server printed, as the first owner would."""
+    if not here().project.is_demo or people.has_owner(reader()):
+        return redirect(url_for("projects.home" if here().user.is_owner else ".sign_in"))
+    return _set_up()
+
+
+@views.route("/password", methods=["GET", "POST"])
+def password() -> ResponseReturnValue:
+    if request.method == "GET":
+        return render_template("password.html")
+    if not people.authenticate(reader(), here().user.name, request.form["old"]):
+        raise InputError("That is not your present password.")
+    password_hash = people.hash_password(request.form["password"])
+    with workspace().write() as session:
+        user = people.set_password(session, here().user.id, password_hash)
+    access.sign_in(user)
+    flash("Your password is changed.", "good")
+    return redirect(url_for("projects.home"))
+
+
+@views.get("/api/session")
+def who() -> ResponseReturnValue:
+    return json_response({"user": {"id": here().user.id, "name": here().user.name}, "csrf": generate_csrf()})
+
+
+def _set_up() -> ResponseReturnValue:
+    """Make the first owner, with a project if commands have not made one already."""
+    needs_project = not projects.any_real(reader())
+    if request.method == "GET":
+        return render_template("set_up.html", needs_project=needs_project)
+    password_hash = people.hash_password(request.form["password"])
+    with workspace().write() as session:
+        user = people.make_owner(session, request.form["name"], password_hash)
+        project = projects.create(session, request.form["project"]) if needs_project else None
+    access.sign_in(user)
+    return redirect(url_for("pages.index", project_id=project.id) if project else url_for("projects.home"))
+
+
+def _wanted() -> str:
+    """Where to go after signing in: only ever a path on this site."""
+    path = request.args.get("next", "")
+    return path if re.fullmatch(r"/(?![/\\])[!-~]*", path) else url_for("projects.home")

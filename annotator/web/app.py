@@ -1,0 +1,62 @@
+"""The Flask application."""
+
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from flask import Flask, Response
+from flask_wtf import CSRFProtect
+
+from annotator.campaign import Workspace
+from annotator.capture.limits import MEGABYTE
+from annotator.discourse.wording import counted
+from annotator.report.figures import shown
+from annotator.resources import STATIC
+from annotator.web import access, accounts, agreement, context, data, editor, errors, pages, projects
+
+UPLOAD_BYTES = 500 * MEGABYTE
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'self'"
+)
+
+
+def create_app(workspace: Workspace, public_url: str = "") -> Flask:
+    """`public_url` is the address that people use, where that is not this machine's loopback."""
+    public = urlsplit(public_url)
+    app = Flask(__name__, static_folder=STATIC)
+    installation = workspace.secret("installation")[:12]
+    app.config.update(
+        INSTALLATION=installation,
+        SECRET_KEY=workspace.secret("secret key"),
+        # Cookies ignore ports, so two servers on one host would sign each other's users out.
+        SESSION_COOKIE_NAME=f"webdp-{installation}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=public.scheme == "https",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=30),
+        WTF_CSRF_TIME_LIMIT=None,
+        WTF_CSRF_SSL_STRICT=False,
+        TRUSTED_HOSTS=["127.0.0.1", "localhost", *filter(None, [public.hostname])],
+        MAX_CONTENT_LENGTH=UPLOAD_BYTES,
+        MAX_FORM_MEMORY_SIZE=10 * MEGABYTE,
+        MAX_FORM_PARTS=20_000,
+        PUBLIC_ORIGIN=f"{public.scheme}://{public.netloc}" if public_url else "",
+    )
+    context.init_app(app, workspace)
+    access.init_app(app)
+    # After the check of access, so that someone who is signed out is told so, and not that a token is stale.
+    CSRFProtect(app)
+    errors.init_app(app)
+    for module in (accounts, projects, pages, editor, agreement, data):
+        app.register_blueprint(module.views)
+    app.jinja_env.filters.update(score=shown, counted=counted)
+    app.after_request(_add_headers)
+    return app
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.setdefault("Content-Security-Policy", _POLICY)
+    response.headers.setdefault("Cache-Control", "no-store")
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers["Referrer-Policy"] = "same-origin"
+    return response
