@@ -1,0 +1,41 @@
+"""Keys go by position, and never go dead."""
+
+import pytest
+from editor_driver import LINES, Editor
+from playwright.sync_api import expect
+
+TITLE, HEADING, FIRST, SECOND = LINES[:4]
+
+
+def type_key(editor: Editor, code: str, key: str, **more: object) -> None:
+    editor.page.locator(":focus").dispatch_event("keydown", {"code": code, "key": key, **more})
+
+
+@pytest.mark.parametrize("letters", ["صحش", "цзф", ["Process"] * 3], ids=["Persian", "Russian", "Pinyin"])
+def test_shortcuts_and_hints_work_on_any_layout(editor: Editor, letters: str) -> None:
+    editor.go_to(FIRST)
+    for code, key in zip(["KeyW", "KeyP", "KeyA"], letters, strict=True):
+        type_key(editor, code, key)
+        if code == "KeyW":
+            expect(editor.current).to_contain_text("List")
+    editor.level(FIRST, 3)
+
+
+def test_keys_during_composition_do_nothing(editor: Editor) -> None:
+    editor.go_to(FIRST)
+    type_key(editor, "KeyX", "Process", isComposing=True)
+    editor.press("f")
+    type_key(editor, "Escape", "Process", isComposing=True)
+    expect(editor.page.get_by_role("textbox")).to_be_focused()
+    expect(editor.page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_keys_work_after_a_click_on_the_page_a_button_or_the_help(editor: Editor) -> None:
+    editor.page.mouse.click(*editor.on_page(HEADING))
+    editor.press("ArrowDown")
+    editor.page.get_by_role("button", name="Caption").click()
+    editor.press("Enter Shift+Slash")
+    expect(editor.page.get_by_role("dialog")).to_contain_text("Topic_Correlation")
+    editor.press("x Escape 2")
+    expect(editor.row(SECOND)).to_be_focused()
+    expect(editor.row(SECOND)).to_contain_text("Explanation")
