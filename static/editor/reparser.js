@@ -1,6 +1,6 @@
 /** Asks the parser again after each edit, so that a correction teaches the rest of the page. */
 
-import { amend, FIELDS } from "./edits/blocks.js";
+import { amend, FIELDS, needsWork } from "./edits/blocks.js";
 import { confirm } from "./edits/relation.js";
 import { withSuggestions } from "./edits/suggest.js";
 import { t } from "./strings.js";
@@ -16,6 +16,7 @@ const PAUSE = 300;
 export class Reparser {
   #wanted = false;
   #busy = false;
+  #failing = false;
   /** Goes up whenever an answer on its way must be dropped. */
   #epoch = 0;
   #promptUntil = 0;
@@ -28,6 +29,8 @@ export class Reparser {
   constructor(editor, ask) {
     this.editor = editor;
     this.ask = ask;
+    // The parser is slow on its first reading of a page, so let that be now and not at the first correction.
+    if (editor.assisted && editor.blocks.some(needsWork)) ask(editor.blocks).catch(() => {});
     editor.on("blocks", (cause) => {
       if (cause === "suggestion" || !editor.assisted) return;
       if (cause !== "acceptance") this.cancel();
@@ -90,7 +93,8 @@ export class Reparser {
     const question = editor.blocks.map((block) => (block.id === held ? asDecided(block) : block));
     const answer = await this.ask(question).catch(() => null);
     if (epoch !== this.#epoch) return 0;
-    if (!answer) editor.emit("say", t("The suggestions could not be updated."));
+    if (!answer && !this.#failing) editor.emit("say", t("The suggestions could not be updated."));
+    this.#failing = !answer;
     const blocks = answer && withSuggestions(editor.blocks, answer);
     const current = editor.current?.block;
     if (!blocks || !current) return 0;

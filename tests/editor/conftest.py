@@ -5,7 +5,7 @@ from html import escape
 
 import pytest
 from click.testing import CliRunner
-from editor_driver import ACCEPTED, LINES, MENU, Editor
+from editor.driver import ACCEPTED, LINES, MENU, Editor
 from playwright.sync_api import expect
 from support.server import Server
 

@@ -1,6 +1,6 @@
 """No edit is lost, and none is stored twice."""
 
-from editor_driver import LINES, Editor
+from editor.driver import LINES, Editor
 from playwright.sync_api import Route, expect
 
 TITLE, HEADING, FIRST, SECOND = LINES[:4]

@@ -1,6 +1,6 @@
 """Parents, siblings, relations and accepting, by key and by mouse."""
 
-from editor_driver import ACCEPTED, LINES, MARKUP, Editor
+from editor.driver import ACCEPTED, LINES, MARKUP, Editor
 from playwright.sync_api import Route, expect
 
 TITLE, HEADING, FIRST, SECOND = LINES[:4]
@@ -89,7 +89,7 @@ def test_one_undo_takes_back_a_correction_and_its_reparse(open_editor) -> None:
     editor.press("Control+z")
     assert editor.saved() == before
     editor.press("Control+y")
-    editor.level(FIRST, 3)
+    expect(editor.page.locator("#strip-parent")).to_contain_text(HEADING)
 
 
 def test_a_late_answer_leaves_the_block_under_the_cursor(open_editor) -> None:

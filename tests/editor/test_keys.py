@@ -1,7 +1,7 @@
 """Keys go by position, and never go dead."""
 
 import pytest
-from editor_driver import LINES, Editor
+from editor.driver import LINES, Editor
 from playwright.sync_api import expect
 
 TITLE, HEADING, FIRST, SECOND = LINES[:4]

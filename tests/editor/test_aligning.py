@@ -2,7 +2,7 @@
 
 import random
 
-from editor_driver import ARABIC, EMOJI, LINES, Editor
+from editor.driver import ARABIC, EMOJI, LINES, Editor
 from playwright.sync_api import expect
 
 TITLE, HEADING, FIRST, SECOND = LINES[:4]
