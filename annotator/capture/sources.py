@@ -103,7 +103,13 @@ def file_name(text: str) -> str:
 
 def as_utf8(raw: bytes, charset: str = "") -> bytes:
     """An HTML document in UTF-8. `charset` is what its HTTP header declared."""
-    dammit = UnicodeDammit(raw, user_encodings=["utf-8", charset] if charset else ["utf-8"], is_html=True)
+    # Sites cut summaries off in the middle of a character, which must not spoil the rest of the page.
+    lenient = raw.decode(errors="replace")
+    if len(lenient) - len(lenient.encode("ascii", "ignore")) >= 4 * lenient.count("\ufffd") > 0:
+        return lenient.encode()
+    dammit = UnicodeDammit(
+        raw, user_encodings=["utf-8", charset or "utf-8"], is_html=True, smart_quotes_to="xml"
+    )
     return (dammit.unicode_markup or "").encode(errors="replace")
 
 

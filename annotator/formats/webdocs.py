@@ -173,7 +173,7 @@ def _end(row: Row, column: str, ids: dict[int, int]) -> int:
         return NOBODY
     number = _number(row, column)
     if number not in ids:
-        raise InputError(f"{column} is {number}, but no earlier row has that Node_ID")
+        raise InputError(f"{column} is {number}, but no row has that Node_ID")
     return ids[number]
 
 

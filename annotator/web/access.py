@@ -66,6 +66,8 @@ def init_app(app: Flask) -> None:
 
 
 def sign_in(user: User) -> None:
+    # A new CSRF token keeps an editor that was left open from saving under the next person's name.
+    session.clear()
     session.permanent = True
     login_user(_SignedIn(user))
 

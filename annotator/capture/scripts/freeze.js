@@ -139,7 +139,10 @@ export function freeze({ downloaded, maxNodes }) {
     const style = bakes || tag !== name ? { "data-webdp-style": styles.bake(element) } : {};
     const own = element.namespaceURI === XHTML ? { ...state(element), ...style } : style;
     const children = VOID.test(tag) ? [] : shownChildren(element);
-    const deep = open.length < MAX_DEPTH ? -1 : children.findIndex((child) => child.firstChild?.firstChild);
+    const deep =
+      open.length < MAX_DEPTH
+        ? -1
+        : children.findIndex((child) => /** @type {Element} */ (child).firstElementChild);
     const after = deep < 0 ? [] : children.splice(deep);
     place(tag, () =>
       wrap(tag, attributes(element, own), () => children.forEach((child) => void visit(child, bakes))),

@@ -1,0 +1,150 @@
+"""Import, agreement, export and score."""
+
+import json
+
+import lxml.html
+import pytest
+from support.trees import page_for, story, tree, write
+
+from annotator.discourse.blocks import bare
+from annotator.formats import webdocs
+from annotator.resources import SAMPLE_PAGES
+
+
+def files_in(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+@pytest.fixture
+def two_people(webdp, tmp_path):
+    """Ann and Bo agree on "same", differ on "other", and only Ann did "alone"."""
+    for name, blocks in (
+        ("same", story()),
+        ("other", story(subject="tunnel")),
+        ("alone", story(subject="ferry")),
+    ):
+        write(tmp_path / "ann" / "dev" / f"{name}.tsv", blocks)
+    write(tmp_path / "bo" / "same.tsv", story())
+    write(tmp_path / "bo" / "other.txt", story("List", "tunnel"))
+    webdp("import", tmp_path / "ann", "--as", "Ann")
+    webdp("import", tmp_path / "bo", "--as", "Bo")
+
+
+def test_agreement_and_score_give_the_same_figures(webdp, two_people, tmp_path):
+    scored = webdp("score", tmp_path / "ann", tmp_path / "bo", "--json")
+    figures = json.loads(scored.stdout)
+    assert "lacks them: alone" in scored.stderr
+    assert (figures["documents"], figures["coordinating"]) == (
+        2,
+        {"uas": 100, "las": pytest.approx(500 / 6, abs=1e-3)},
+    )
+    assert json.loads(webdp("agreement", "--json").stdout) == {**figures, "assisted_documents": 0}
+    assert "Overall 100.0 91.7" in " ".join(webdp("agreement").stdout.split())
+
+
+def test_with_no_shared_page_agreement_is_not_available(webdp, tmp_path):
+    webdp("import", write(tmp_path / "a.tsv", story()), "--as", "Ann")
+    assert "not available" in webdp("agreement").stdout
+    assert json.loads(webdp("agreement", "--json").stdout)["overall"] == {"uas": None, "las": None}
+
+
+def test_export_stops_at_a_dispute_until_the_lead_chooses(webdp, two_people, tmp_path):
+    out = tmp_path / "out"
+    assert "People differ on 1 page: other." in webdp("export", out, status=1).stderr
+    assert files_in(out) == {}
+    for options, names, relation in (
+        (["--prefer", "bo"], {"same", "other", "alone"}, "List"),
+        (["--of", "Ann"], {"same", "other", "alone"}, "Narration"),
+        (["--of", "Bo"], {"same", "other"}, "List"),
+    ):
+        webdp("export", out, *options)
+        assert {path.stem for path in (out / "dev").iterdir()} == names
+        assert webdocs.read(out / "dev" / "other.tsv")[2].sibling_relation == relation
+    assert "Left out, as people differ on them: other." in webdp("export", out, "--skip-disputed").stdout
+    assert set(files_in(out)) == {"dev/same.tsv", "dev/alone.tsv", "manifest.json"}
+
+
+def test_export_never_overwrites_what_it_did_not_write(webdp, two_people, tmp_path):
+    before = files_in(tmp_path / "ann")
+    assert "choose an empty folder" in webdp("export", tmp_path / "ann", "--of", "Bo", status=1).stderr
+    assert files_in(tmp_path / "ann") == before
+
+
+def test_a_dataset_with_its_pages_goes_round_unchanged_and_its_xpaths_resolve(webdp, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    imported = webdp("import", SAMPLE_PAGES, "--as", "Ann", "--pages", SAMPLE_PAGES / "pages", "--offline")
+    assert imported.stdout == "Imported 7 documents.\n"
+    webdp("export", first, "--with-pages")
+    assert files_in(first / "train") == files_in(SAMPLE_PAGES / "train")
+    webdp(
+        "import", first, "--as", "Ann", "--pages", first / "pages", "--offline", "--data", tmp_path / "empty"
+    )
+    webdp("export", second, "--with-pages", "--data", tmp_path / "empty")
+    assert files_in(first) == files_in(second)
+    for path in (first / "train").iterdir():
+        page = lxml.html.parse(first / "pages" / f"{path.stem}.html")
+        for content in (block.content for block in webdocs.read(path)):
+            (element,) = page.xpath(content.xpath)
+            assert (
+                element.tag == "img"
+                if content.picture
+                else bare(content.text)[:2] in bare(element.text_content())
+            )
+
+
+def test_importing_again_adds_nothing_and_a_corrected_file_replaces_its_import(webdp, tmp_path):
+    path = write(tmp_path / "a.tsv", story())
+    webdp("import", path, "--as", "Ann")
+    assert "0 documents; 1 unchanged" in webdp("import", path, "--as", "ann").stdout
+    webdp("import", write(path, story("List")), "--as", "Ann")
+    webdp("export", tmp_path / "out")
+    assert files_in(tmp_path / "out" / "train") == {"a.tsv": path.read_bytes()}
+
+
+def test_a_bad_document_is_named_and_the_rest_go_in(webdp, tmp_path):
+    write(tmp_path / "in" / "good.tsv", story())
+    write(tmp_path / "in" / "cycle.tsv", tree(("a", 1, "Caption"), ("b", 0, "Caption")))
+    (tmp_path / "in" / "torn.tsv").write_bytes(webdocs.serialise(story())[:-150])
+    errors = webdp("import", tmp_path / "in", "--as", "Ann", status=1).stderr.splitlines()
+    assert len(errors) == 2
+    assert "cycle.tsv: Block 0: a parent must be an earlier block" in errors[0]
+    assert "torn.tsv: line 4: it has" in errors[1]
+    webdp("export", tmp_path / "out")
+    assert set(files_in(tmp_path / "out" / "train")) == {"good.tsv"}
+
+
+def test_one_name_is_one_page_unless_its_split_differs(webdp, tmp_path):
+    unrelated = tree(("Quite another matter altogether",))
+    write(tmp_path / "in" / "train" / "1.tsv", story())
+    write(tmp_path / "in" / "test" / "1.tsv", unrelated)
+    webdp("import", tmp_path / "in", "--as", "Ann")
+    stranger = write(tmp_path / "1.tsv", tree(("Nothing that was seen before",)))
+    assert "has other text" in webdp("import", stranger, "--as", "Bo", status=1).stderr
+    webdp("export", tmp_path / "out")
+    assert files_in(tmp_path / "in").items() <= files_in(tmp_path / "out").items()
+
+
+def test_documents_with_no_block_or_one_go_all_the_way(webdp, tmp_path):
+    write(tmp_path / "in" / "none.tsv", [])
+    write(tmp_path / "in" / "one.tsv", tree(("Alone",)))
+    for name in ("Ann", "Bo"):
+        webdp("import", tmp_path / "in", "--as", name)
+    assert json.loads(webdp("agreement", "--json").stdout)["overall"]["las"] == 100
+    webdp("export", tmp_path / "out")
+    assert files_in(tmp_path / "out" / "train") == files_in(tmp_path / "in")
+
+
+def test_blocks_that_are_not_on_their_page_are_named_and_kept(webdp, tmp_path):
+    path = write(tmp_path / "a.tsv", story())
+    assert (
+        "imported without its page"
+        in webdp("import", path, "--as", "Ann", "--pages", tmp_path, status=1).stderr
+    )
+    (tmp_path / "a.html").write_text(page_for(story()[:2]))
+    result = webdp("import", path, "--as", "Ann", "--pages", tmp_path, "--offline")
+    assert "1 block not found on the page: 2 “The bridge will be" in result.stdout
+    webdp("export", tmp_path / "out", "--with-pages")
+    assert (tmp_path / "out" / "train" / "a.tsv").read_bytes() == path.read_bytes()
+    assert (tmp_path / "out" / "pages" / "a.html").exists()
