@@ -18,7 +18,7 @@ import msgspec
 from annotator.capture.browser import Browser
 from annotator.capture.guard import Network
 from annotator.capture.limits import TABS
-from annotator.capture.sources import from_file
+from annotator.capture.saved import from_file
 from annotator.discourse.blocks import Block, content_of, standalone
 from annotator.discourse.errors import InputError
 from annotator.discourse.layout import Layout

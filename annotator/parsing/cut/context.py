@@ -4,8 +4,9 @@ import numpy as np
 
 from annotator.learning.arrays import Floats
 from annotator.learning.hashing import TokenModel
-from annotator.parsing.cut.features import Columns, Features
-from annotator.parsing.cut.page import Flags, nearby, shifted
+from annotator.parsing.cut.features import Features
+from annotator.parsing.cut.page import Columns, latest, nearby, shifted
+from annotator.parsing.cut.surroundings import SHORTEST_PROSE
 
 
 def word_columns(features: Features, names: TokenModel, texts: TokenModel) -> Columns:
@@ -15,7 +16,6 @@ def word_columns(features: Features, names: TokenModel, texts: TokenModel) -> Co
     said = texts.predict(words.texts)[:, 0] - texts.means[0]
     # What wraps most of the page tells none of its parts from another.
     local = named * (page.totals(page.lengths) < 0.8 * page.lengths.sum())
-    sizes = page.stops - page.firsts
     return {
         "name": named[page.openers],
         "box_name": named[features.boxes],
@@ -26,8 +26,8 @@ def word_columns(features: Features, names: TokenModel, texts: TokenModel) -> Co
         "said": said,
         "said-1": shifted(said, -1),
         "said+1": shifted(said, 1),
-        "heading_said": _latest(said, features.columns["heading"] > 0),
-        **{f"group{n}_said": (page.totals(said) / sizes)[features.groups[n]] for n in (0, 1, 3)},
+        "heading_said": latest(said, features.columns["heading"] > 0),
+        **{f"group{n}_said": (page.totals(said) / page.sizes)[features.groups[n]] for n in (0, 1, 3)},
         **{f"group{n}_opening": said[page.firsts[features.groups[n]]] for n in (0, 1, 3)},
     }
 
@@ -51,10 +51,10 @@ def context_columns(features: Features, chances: Floats) -> Columns:
             nearby(weights, before, after) + 1
         )
 
-    is_sure, is_heading = (chances > 0.7) & (page.lengths > 60), features.columns["heading"] > 0
-    columns["since_sure"] = places - _latest(places.astype(float), is_sure, -1000)
-    columns["until_sure"] = places[::-1] - _latest(places.astype(float), is_sure[::-1], -1000)[::-1]
-    columns["heading_chance"] = _latest(chances, is_heading)
+    is_sure, is_heading = (chances > 0.7) & (page.lengths > SHORTEST_PROSE), features.columns["heading"] > 0
+    columns["since_sure"] = places - latest(places.astype(float), is_sure, -1000)
+    columns["until_sure"] = places[::-1] - latest(places.astype(float), is_sure[::-1], -1000)[::-1]
+    columns["heading_chance"] = latest(chances, is_heading)
     for name, sets in (("alike", features.look_alikes), ("section", np.cumsum(is_heading))):
         others = np.bincount(sets, mass)[sets] - mass
         columns[f"{name}_chance"] = (others + chances) / (np.bincount(sets, weights)[sets] - weights + 1)
@@ -64,6 +64,7 @@ def context_columns(features: Features, chances: Floats) -> Columns:
         columns[f"group{level}_chance"] = (masses[group] - mass + chances) / (totals[group] - weights + 1)
         columns[f"group{level}_mass"] = masses[group] / whole
 
+    # The main container is the innermost element that best overlaps what the first pass would keep.
     main = len(masses) - 1 - int(np.argmax((masses / (totals + whole))[::-1]))
     shared = page.common_ancestors(page.holders, np.full(page.count, main))
     columns["before_main"] = page.firsts[main] - places
@@ -76,9 +77,3 @@ def context_columns(features: Features, chances: Floats) -> Columns:
 
 def matrix(*parts: Columns) -> Floats:
     return np.array([column for part in parts for column in part.values()], dtype=np.float32).T
-
-
-def _latest(values: Floats, marked: Flags, missing: float = -1) -> Floats:
-    """For each piece, the value of the last marked piece up to it."""
-    last = np.maximum.accumulate(np.where(marked, np.arange(len(values)), -1))
-    return np.where(last < 0, missing, values[last])

@@ -12,6 +12,7 @@ from annotator.discourse.blocks import Block, kept
 from annotator.discourse.layout import Layout
 from annotator.learning.arrays import Floats, Ints
 from annotator.parsing.cut.features import Features
+from annotator.parsing.cut.joints import Joints
 from annotator.parsing.cut.page import Page
 
 _WORD = re.compile(r"\w+")
@@ -28,6 +29,10 @@ class Example:
     merge: Floats
     """For each piece but the last, whether it merges with the next."""
     merge_weights: Floats
+
+    @cached_property
+    def joints(self) -> Joints:
+        return Joints(self.features)
 
     @cached_property
     def named(self) -> list[tuple[Ints, float]]:
@@ -55,7 +60,7 @@ def from_blocks(site: str, layout: Layout, blocks: Sequence[Block]) -> Example:
     owners = np.array([owner_at[start:end].max() for start, end in page.ranges])
     both_kept = (owners[:-1] > 0) & (owners[1:] > 0)
     merge = both_kept & (owners[:-1] == owners[1:])
-    weights = np.full(page.count, min(1.5, 300 / page.count))
+    weights = np.full(page.count, min(3, 600 / page.count))
     return Example(
         site,
         Features(page),
@@ -79,9 +84,9 @@ def from_main_text(site: str, layout: Layout, main_text: str) -> Example:
     is_heading_matter = (own["from_title"] >= 0) & (own["from_title"] < 6) & (own["linked"] < 1)
     is_known = (counts > 0) & (keep | ~(is_heading_matter | (own["in_figure"] > 0)))
     # Each page counts about the same, and long pieces for more, as in word F1.
-    weights = is_known * (counts + 3) * 100 / (found.sum() + 3 * keep.sum() + 200)
+    weights = is_known * (counts + 3) * 200 / (found.sum() + 3 * keep.sum() + 200)
     nothing = np.zeros(page.count - 1)
-    return Example(site, features, keep.astype(float), np.minimum(weights, 8), nothing, nothing)
+    return Example(site, features, keep.astype(float), np.minimum(weights, 16), nothing, nothing)
 
 
 def _found(words: Sequence[str], wanted: Sequence[str]) -> Floats:

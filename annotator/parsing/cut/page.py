@@ -1,6 +1,7 @@
 """A page's pieces and the tree of elements above them, as arrays."""
 
 import re
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from annotator.learning.arrays import Floats, Ints
 from annotator.parsing.cut.pieces import pieces
 
 Flags = NDArray[np.bool]
+Columns = dict[str, Floats]
+"""Features by name, each with a value for every piece."""
 
 _IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+")
 
@@ -28,12 +31,12 @@ class Page:
         self.lengths = np.array([_length(text) for text in self.texts], dtype=float)
         self.is_picture = self.lengths == 0
 
-        starts, ends = np.array(self.ranges).T
+        spans = np.array(self.ranges)
         self._run_starts, self._run_ends, self._run_elements = np.array(
             [(run.start, run.end, run.element) for run in layout.runs]
         ).T
-        self.first_runs: Ints = np.searchsorted(self._run_ends, starts, side="right")
-        self.last_runs: Ints = np.searchsorted(self._run_starts, ends) - 1
+        self.first_runs = np.searchsorted(self._run_ends, spans[:, 0], side="right")
+        self.last_runs = np.searchsorted(self._run_starts, spans[:, 1]) - 1
         self.openers: Ints = self._run_elements[self.first_runs]
         """The element around each piece's first character."""
         self.closers: Ints = self._run_elements[self.last_runs]
@@ -41,6 +44,7 @@ class Page:
         self.parents = np.array([max(element.parent, 0) for element in layout.elements])
         """For each element. The root is its own parent."""
         self._leaps = [self.parents]
+        """Each element's ancestors 1, 2, 4… levels up, so that a climb takes a few array operations."""
         while self._leaps[-1].any():
             self._leaps.append(self._leaps[-1][self._leaps[-1]])
         self.depths = self.inherited(np.arange(len(self.parents)) > 0, np.add)
@@ -54,6 +58,10 @@ class Page:
         """For each element, the first piece in it."""
         self.stops = np.maximum(np.searchsorted(order, self._ends), self.firsts + 1)
         """For each element, the piece after its last."""
+        self.sizes = self.stops - self.firsts
+        """For each element, how many pieces are in it."""
+        self.styles = np.array([element.style for element in layout.elements])
+        """For each element."""
 
     def inherited(self, values: Floats | Ints | Flags, combine: np.ufunc) -> Floats:
         """For each element, its value combined with those of its ancestors. The root's must be neutral."""
@@ -68,12 +76,13 @@ class Page:
         return nearest[elements]
 
     def common_ancestors(self, firsts: Ints, seconds: Ints) -> Ints:
+        """For each pair of elements, the innermost that holds both."""
         low, high = np.minimum(firsts, seconds), np.maximum(firsts, seconds)
         for leap in reversed(self._leaps):
             low = np.where(self._ends[leap[low]] <= high, leap[low], low)
         return np.where(self._ends[low] <= high, self.parents[low], low)
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: Floats | Flags) -> Floats:
         """For each element, the sum of a value over the pieces in it."""
         sums = np.append(0, np.cumsum(values))
         totals: Floats = sums[self.stops] - sums[self.firsts]
@@ -94,12 +103,24 @@ def shifted(values: Floats, by: int) -> Floats:
     return np.concatenate([padding, values, padding])[abs(by) + by :][: len(values)]
 
 
-def nearby(values: Floats, before: int, after: int) -> Floats:
+def nearby(values: Floats | Flags, before: int, after: int) -> Floats:
     """For each piece, the sum of a value from `before` places earlier to `after` places later."""
     sums, places = np.append(0, np.cumsum(values)), np.arange(len(values))
     stops, starts = np.clip(places + after + 1, 0, len(values)), np.clip(places - before, 0, len(values))
     found: Floats = sums[stops] - sums[starts]
     return found
+
+
+def latest(values: Floats, marked: Flags, missing: float = -1) -> Floats:
+    """For each piece, the value of the last marked piece up to it."""
+    last = np.maximum.accumulate(np.where(marked, np.arange(len(values)), -1))
+    return np.where(last < 0, missing, values[last])
+
+
+def numbered(keys: Sequence[Hashable]) -> Ints:
+    """A number for each key, the same for equal keys."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def _length(text: str) -> int:

@@ -8,10 +8,11 @@ from itertools import groupby
 from annotator.discourse.layout import Layout, Range, Run
 
 # A picture no taller than this, beside text, is an emoji or an icon and belongs to the line.
-_TALLEST_ICON = 40
+TALLEST_ICON = 40
 # A row with more in one cell than this lays out a page, and holds no data.
 _MOST_LINES_IN_CELL = 4
 _MOST_CHARACTERS_IN_CELL = 600
+_TALLEST_IN_CELL = 100
 _NOT_IN_DATA = frozenset(("table", "h1", "h2"))
 _TRIMMED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _TRIMMED_LINE = re.compile(r"\S(?:.*\S)?")
@@ -80,10 +81,11 @@ def _data_rows(layout: Layout) -> set[int]:
         if (cell := cell_of[run.element]) >= 0:
             lines[cell] += run.breaks > 0
             characters[cell] += len(layout.stream[run.start : run.end].strip())
-            if lines[cell] > _MOST_LINES_IN_CELL or characters[cell] > _MOST_CHARACTERS_IN_CELL:
+            is_figure = layout.is_picture(run) and run.box[3] > _TALLEST_IN_CELL
+            if is_figure or lines[cell] > _MOST_LINES_IN_CELL or characters[cell] > _MOST_CHARACTERS_IN_CELL:
                 crowded.add(cell)
     return {row for row, own in cells.items() if len(own) > 1 and crowded.isdisjoint(own)}
 
 
 def _is_figure(layout: Layout, run: Run, beside_text: bool) -> bool:
-    return layout.is_picture(run) and not (beside_text and run.box[3] <= _TALLEST_ICON)
+    return layout.is_picture(run) and not (beside_text and run.box[3] <= TALLEST_ICON)

@@ -7,25 +7,20 @@ from typing import TypeVar
 import numpy as np
 
 from annotator.discourse.blocks import Block
-from annotator.learning.arrays import Floats
+from annotator.learning.arrays import Floats, Ints
 from annotator.learning.boosting import Forest, Settings, fit_binary
 from annotator.learning.calibration import logistic
 from annotator.learning.folds import folds_by_group
 from annotator.learning.hashing import TokenModel, fit_tokens
 from annotator.parsing.cut.context import context_columns, matrix, word_columns
+from annotator.parsing.cut.decisions import decide
 from annotator.parsing.cut.examples import Example
-from annotator.parsing.cut.joints import joint_rows
-from annotator.parsing.cut.model import Cutter, chances, decide
+from annotator.parsing.cut.model import Cutter, chances
 
 FOLDS = 4
-FIRST_PASS: Settings = {
-    "num_iterations": 100,
-    "learning_rate": 0.12,
-    "num_leaves": 24,
-    "min_data_in_leaf": 60,
-    "feature_fraction": 0.2,
-}
-SECOND_PASS: Settings = {**FIRST_PASS, "learning_rate": 0.07}
+_PASSES: Settings = {"num_iterations": 200, "min_data_in_leaf": 60, "feature_fraction": 0.12, "lambda_l2": 20}
+FIRST_PASS: Settings = {**_PASSES, "learning_rate": 0.08, "num_leaves": 31}
+SECOND_PASS: Settings = {**_PASSES, "learning_rate": 0.04, "num_leaves": 24}
 MERGES: Settings = {"num_iterations": 120, "num_leaves": 8, "min_data_in_leaf": 10}
 _WORD_PENALTY = 4.0
 
@@ -57,13 +52,14 @@ def train(examples: Sequence[Example]) -> Training:
     second_pass, second = _fit_stage(folds, rows, keeps, weights, SECOND_PASS)
     merges, merged = _fit_stage(
         folds,
-        [joint_rows(f) for f in features],
+        [e.joints.rows for e in examples],
         [e.merge for e in examples],
         [e.merge_weights for e in examples],
         MERGES,
     )
     return Training(
-        Cutter(names, texts, first_pass, second_pass, merges), list(map(decide, features, second, merged))
+        Cutter(names, texts, first_pass, second_pass, merges),
+        list(map(decide, features, [e.joints for e in examples], second, merged)),
     )
 
 
@@ -103,11 +99,11 @@ def _fit_weighted(rows: Floats, truth: Floats, weights: Floats, settings: Settin
 
 
 def _fit_words(examples: Sequence[Example]) -> tuple[TokenModel, TokenModel]:
-    names, texts = (
-        fit_tokens(list(bags), np.array(targets)[:, None], _WORD_PENALTY)
-        for bags, targets in (
-            zip(*(pair for example in examples for pair in example.named), strict=True),
-            zip(*(pair for example in examples for pair in example.said), strict=True),
-        )
-    )
-    return names, texts
+    return _fit_contrast([e.named for e in examples]), _fit_contrast([e.said for e in examples])
+
+
+def _fit_contrast(pages: Sequence[Sequence[tuple[Ints, float]]]) -> TokenModel:
+    """Each bag is compared with the others on its page. Else the model learns that Chinese is content."""
+    bags = [bag for page in pages for bag, _ in page]
+    shares = [np.array([share for _, share in page]) for page in pages if page]
+    return fit_tokens(bags, np.concatenate([own - own.mean() for own in shares])[:, None], _WORD_PENALTY)

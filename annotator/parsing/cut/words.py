@@ -7,10 +7,10 @@ import numpy as np
 
 from annotator.learning.arrays import Floats, Ints
 from annotator.learning.hashing import hashed
-from annotator.parsing.cut.page import Page
+from annotator.parsing.cut.page import Flags, Page
 
 # Words that authors everywhere use in tags, ids, classes and roles. What each kind is worth is learned.
-KINDS = {
+FURNITURE = {
     "menu": "nav navbar navigation menu menubar submenu dropdown megamenu topbar toolbar tabs skip",
     "trail": "breadcrumb breadcrumbs crumbs pagination pager prev previous next",
     "header": "header masthead banner head",
@@ -23,6 +23,8 @@ KINDS = {
     "overlay": "cookie cookies consent modal popup dialog overlay tooltip drawer hidden sr",
     "form": "form search login filter filters facet label select fieldset cart",
     "button": "button btn",
+}
+KINDS = FURNITURE | {
     "meta": "meta byline author date time published bio",
     "tags": "tag tags category categories",
     "contents": "toc",
@@ -61,6 +63,11 @@ class Words:
         self.names = [bag for bag, _ in read]
         self.kinds = np.array([kinds for _, kinds in read])
         self.texts = [_read_text(text[:_OPENING]) for text in page.texts]
+
+    def has(self, kind: str) -> Flags:
+        """For each element, whether its tag or names are of a kind."""
+        found: Flags = self.kinds[self.name_of, list(KINDS).index(kind)] > 0
+        return found
 
 
 @lru_cache(maxsize=4096)
