@@ -62,11 +62,13 @@ def fit_binary(rows: Floats, truth: Floats, settings: Settings) -> Forest:
     return _fit(rows, truth, 1, {"objective": "binary", **settings})
 
 
-def fit_classes(rows: Floats, labels: Ints, classes: int, settings: Settings) -> Forest:
+def fit_classes(
+    rows: Floats, labels: Ints, classes: int, settings: Settings, weights: Floats | None = None
+) -> Forest:
     """An output for each class, whose softmax is the classes' probabilities."""
     if classes < 2:
         return Forest("", classes)
-    return _fit(rows, labels, classes, {"objective": "multiclass", "num_class": classes, **settings})
+    return _fit(rows, labels, classes, {"objective": "multiclass", "num_class": classes, **settings}, weights)
 
 
 def fit_choices(rows: Floats, chosen: Floats, sizes: Ints, settings: Settings) -> Forest:
@@ -79,14 +81,18 @@ def fit_choices(rows: Floats, chosen: Floats, sizes: Ints, settings: Settings) -
     return _fit(rows, chosen, 1, {"objective": objective, **settings})
 
 
-def _fit(rows: Floats, labels: Floats | Ints, outputs: int, settings: Settings) -> Forest:
+def _fit(
+    rows: Floats, labels: Floats | Ints, outputs: int, settings: Settings, weights: Floats | None = None
+) -> Forest:
     import lightgbm
 
-    if len(rows) < 2 or not np.ptp(np.nan_to_num(rows), axis=0).any():
+    if len(rows) < 2 or not (np.fmax.reduce(rows) > np.fmin.reduce(rows)).any():
         return Forest("", outputs)
     parameters = {**DEFAULTS, **settings}
     parameters["min_data_in_leaf"] = min(parameters["min_data_in_leaf"], 1 + len(rows) // 20)
     rounds = parameters.pop("num_iterations")
-    booster = lightgbm.train(parameters, lightgbm.Dataset(rows, labels), rounds, keep_training_booster=True)
+    booster = lightgbm.train(
+        parameters, lightgbm.Dataset(rows, labels, weight=weights), rounds, keep_training_booster=True
+    )
     lines = booster.model_to_string().splitlines(keepends=True)
     return Forest("".join(line for line in lines if not line.startswith(_STATISTICS)), outputs)

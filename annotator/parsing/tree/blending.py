@@ -18,8 +18,6 @@ UNTRAINED = Blends(list(evidence.PRIOR), list(relations.PRIOR), list(relations.P
 
 
 def fit_blends(trials: Sequence[Trial]) -> Blends:
-    if not trials:
-        return UNTRAINED
     blends = replace(
         UNTRAINED,
         moves=_fit_moves(trials),

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from annotator.learning.arrays import Floats, softmax
-from annotator.learning.calibration import logit
+from annotator.learning.calibration import logistic, logit
 from annotator.parsing.tree.decisions import Decisions
 from annotator.parsing.tree.evidence import Evidence
 from annotator.parsing.tree.lattice import Chances, Lattice
@@ -39,7 +39,10 @@ def decode(
 ) -> tuple[list[Outcome], Decisions]:
     """An outcome for each block, and the decisions that were kept. `draft` is as `settle` takes it."""
     lattice = _lattice(reading, blends, decisions)
-    moves, decisions = settle(lattice.best_parents(), decisions, draft)
+    wanted = lattice.best_parents()
+    if decisions == Decisions(decisions.size):
+        reading.unaided = wanted
+    moves, decisions = settle(wanted, decisions, draft)
     scorers, (upward, sideways) = reading.scorers, reading.relation_scores(moves)
     parent_relations = _relations(
         reading,
@@ -77,7 +80,15 @@ def decode(
     return outcomes, decisions
 
 
+def confidences(outcomes: Sequence[Outcome], blends: Blends) -> list[float]:
+    """For each block, the chance that all four fields are right."""
+    signals = confidence_signals(outcomes)
+    certain = ~signals[:, 2:].any(axis=1)
+    return [round(float(chance), 3) for chance in np.where(certain, 1, logistic(signals @ blends.confidence))]
+
+
 def confidence_signals(outcomes: Sequence[Outcome]) -> Floats:
+    """A constant, the log-odds of the whole row, and the doubt about its edges and about each relation."""
     chances = np.array(
         [
             (

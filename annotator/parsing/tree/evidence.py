@@ -6,6 +6,7 @@ decision that the model was sure of anyway changes nothing.
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import repeat
 from operator import mul
 
 import numpy as np
@@ -15,7 +16,7 @@ from annotator.parsing.tree.lattice import moves_from, stacks_along
 from annotator.parsing.tree.moves import Move
 from annotator.parsing.tree.reading import Reading
 
-PRIOR = (1.0, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3)
+PRIOR = (1.0, 0.3, 0.3, 0.3, 0.3, 0.3, 0.3)
 """The weights of the model's score and of each likeness, before any are learned."""
 
 _DOUBT = 0.5
@@ -25,9 +26,9 @@ class Evidence:
     def __init__(self, reading: Reading, parents: Sequence[int], fixed: Sequence[int]) -> None:
         """`parents` is a whole tree by position, of which those of the blocks in `fixed` are decisions."""
         self._reading = reading
-        self._role, self._style, self._shape = (
-            reading.page.kinds[name].tolist() for name in ("role", "style", "shape")
-        )
+        self._kinds = [
+            reading.page.kinds[name].tolist() for name in ("role", "style", "start", "first", "last")
+        ]
         wanted = set(fixed)
         groups = [moves_from(stack, block) for block, stack in stacks_along(parents) if block in wanted]
         moves = [move for group in groups for move in group]
@@ -44,9 +45,8 @@ class Evidence:
         self._biases = {likeness: surprise[likeness] / (spread[likeness] + _DOUBT) for likeness in surprise}
 
     def signals(self, moves: Sequence[Move]) -> list[list[float]]:
-        bias = self._biases.get
         return [
-            [score, *[bias(likeness, 0.0) for likeness in self._likenesses(move)]]
+            [score, *map(self._biases.get, self._likenesses(move), repeat(0.0))]
             for move, score in zip(moves, self._reading.move_scores(moves), strict=True)
         ]
 
@@ -57,14 +57,12 @@ class Evidence:
 
     def _likenesses(self, move: Move) -> tuple[Hashable, ...]:
         block, parent, sibling = move
-        role, style, shape = self._role, self._style, self._shape
+        role, style, start, first, last = self._kinds
         return (
-            (0, role[block], role[parent], not sibling),
-            (1, role[block], role[sibling]),
-            (2, style[block], style[parent]),
-            (3, style[block], parent),
-            (4, role[parent], not sibling),
-            (5, shape[block], shape[parent], not sibling),
-            (6, parent),
-            (7, role[block], role[block - 1], not sibling, sibling == block - 1),
+            (0, style[block], style[parent], not sibling),
+            (1, first[block], first[sibling]),
+            (2, last[parent], not sibling),
+            (3, role[block], role[block - 1], not sibling, sibling == block - 1),
+            (4, role[block], role[block + 1], role[parent]),
+            (5, start[block], start[parent]),
         )

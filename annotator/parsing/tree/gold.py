@@ -21,9 +21,10 @@ class Gold:
         self.choices = [
             moves_from(stack, block)
             for block, stack in stacks_along(self.parents)
-            if len(stack) > 1 and self.parents[block] in stack
+            if self.parents[block] in stack
         ]
-        """The moves that were open to each block that had a choice and whose edge crosses no other."""
+        """The moves that were open to each block whose edge crosses no other."""
+        self.offered = [move for group in self.choices for move in group]
 
     def is_chosen(self, move: Move) -> bool:
         return self.parents[move[0]] == move[1]

@@ -1,7 +1,7 @@
 """The likely trees of a page, as paths through the stacks of open ancestors.
 
 A move's score does not depend on how its stack came about, so paths that reach the same stack are joined.
-A narrow beam then covers many trees, and what comes later on the page weighs on earlier choices.
+A narrow beam then covers many trees, and a decision later on the page weighs on earlier choices.
 """
 
 from collections import defaultdict
@@ -83,18 +83,23 @@ class Lattice:
         scores = score(distinct)
         top = max(scores)
         odds = {move: exp(max(value - top, -50)) for move, value in zip(distinct, scores, strict=True)}
-        edges: list[Edge] = []
-        reached: dict[Stack, float] = defaultdict(float)
+        steps = []
         for stack, moves in offers.items():
-            total, mass = sum(odds[move] for move in moves), self._reached[-1][stack]
+            total, mass = sum([odds[move] for move in moves]), self._reached[-1][stack]
             for move, weight in self._allowed(stack, moves):
                 chance = weight * odds.get(move, total) / total
+                steps.append((mass * chance, stack, move, chance))
+        least = max(steps)[0] * _NEGLIGIBLE
+        edges: list[Edge] = []
+        reached: dict[Stack, float] = defaultdict(float)
+        for mass, stack, move, chance in steps:
+            if mass >= least / 10:
                 target = pushed(stack, block, move[1])
                 edges.append((stack, target, move, chance))
-                reached[target] += mass * chance
+                reached[target] += mass
         leaders = sorted(reached, key=reached.__getitem__, reverse=True)[:BEAM]
         most = reached[leaders[0]]
-        kept = {stack: reached[stack] / most for stack in leaders if reached[stack] >= most * _NEGLIGIBLE}
+        kept = {stack: reached[stack] / most for stack in leaders if reached[stack] >= least}
         self._reached.append(kept)
         self._steps.append([(a, b, move, chance / most) for a, b, move, chance in edges if b in kept])
 
@@ -109,7 +114,7 @@ class Lattice:
         elif sibling and sibling in stack:
             moves = [moves[stack.index(sibling) - 1]]
         # Closing a block that a later decision points to would force that edge to cross.
-        floor = max((at for at in stack if self._open_until.get(at, 0) > block), default=0)
+        floor = max([0, *[at for at in stack if self._open_until.get(at, 0) > block]])
         needs_parent, needs_sibling = block in self._need_parent, block in self._decisions.sibling_relations
         weighted = []
         for move in moves:

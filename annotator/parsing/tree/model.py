@@ -2,11 +2,10 @@
 
 from msgspec import Struct
 
-from annotator.learning.boosting import Forest
-from annotator.learning.hashing import TokenModel
+from annotator.learning.ensemble import Ensemble
 
 KIND = "parser"
-VERSION = 1
+VERSION = 2
 
 
 class Scorers(Struct, frozen=True):
@@ -14,10 +13,9 @@ class Scorers(Struct, frozen=True):
 
     parent_names: list[str]
     sibling_names: list[str]
-    words: TokenModel
-    moves: Forest
-    parent_relations: Forest
-    sibling_relations: Forest
+    moves: Ensemble
+    parent_relations: Ensemble
+    sibling_relations: Ensemble
 
 
 class Blends(Struct, frozen=True):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from annotator.learning.arrays import Floats, Ints
-from annotator.parsing.tree.page import Page, padded
+from annotator.parsing.tree.page import SERIES, Page
 
 Move = tuple[int, int, int]
 """The positions of a block, its parent (0 for the root) and its sibling (0 for none)."""
@@ -29,20 +29,21 @@ _COUNTED = ("style", "role", "numbering", "markup")
 class Features:
     """A move's features depend on nothing but the page and the move, so its scores can be kept."""
 
-    def __init__(self, page: Page, guesses: Floats) -> None:
-        """`guesses` has what the word model makes of each block, with "has children" first."""
+    def __init__(self, page: Page) -> None:
         columns = page.columns
-        guesses = padded(guesses)
         self.page = page
-        self._own = np.column_stack([*columns.values(), guesses])
-        self._neighbour = np.column_stack([*(columns[name] for name in _NEIGHBOUR), guesses[:, :2]])
+        self._own = np.column_stack(list(columns.values()))
+        self._since, self._until = (
+            np.column_stack([columns[f"{way}_{name}"] for name in SERIES]) for way in ("since", "until")
+        )
+        self._neighbour = np.column_stack([columns[name] for name in _NEIGHBOUR])
         self._compared = np.column_stack(
-            [*(columns[name] for name in _COMPARED), np.log1p(columns["length"]), guesses[:, 0]]
+            [*(columns[name] for name in _COMPARED), np.log1p(columns["length"])]
         )
         self._kinds = np.column_stack(list(page.kinds.values()))
         self._peaks = _doubling_maxima(
             np.column_stack(
-                [columns["prominence"], columns["heading"], guesses[:, 0], -columns["dom_shared"]]
+                [columns["prominence"], columns["heading"], columns["no_stop"], -columns["dom_shared"]]
             )
         )
         # Each block's place in one sorted list of (kind, position) counts its look-alikes in any span.
@@ -68,6 +69,8 @@ class Features:
                 *pairs.reshape(4, count, -1),
                 kinds[sibling + 1] == kinds[block + 1],
                 kinds[parent + 1] == kinds[block],
+                np.column_stack([parent == 0, parent == 1, sibling == 0, sibling == 1, sibling == block - 1]),
+                block[:, None] - self._since[block] < parent[:, None],
             ],
             axis=1,
             dtype=np.float32,
@@ -75,7 +78,8 @@ class Features:
 
     def _pairs(self, first: Ints, second: Ints) -> Floats:
         columns, topics = self.page.columns, self.page.topics
-        distance = second - first
+        distance, number, numbering = second - first, columns["number"], self.page.kinds["numbering"]
+        same_numbering = (numbering[first] == numbering[second]) & (number[second] > 0)
         peaks = self._highest(first + 1, second)
         shared = -np.fmax(peaks[:, 3], self._peaks[0, second, 3])
         bases = np.concatenate([self._bases[first], self._bases[second]], axis=1)
@@ -88,6 +92,11 @@ class Features:
                 self._kinds[first] == self._kinds[second],
                 self._compared[first] - self._compared[second],
                 alike_between,
+                self._until[first] == distance[:, None],
+                self._until[first] > distance[:, None],
+                self._since[second] < distance[:, None],
+                same_numbering & (number[second] == number[first] + 1),
+                same_numbering & (number[second] <= number[first]),
                 peaks[:, :3] - self._peaks[0, first, :3],
                 peaks[:, :3] - self._peaks[0, second, :3],
                 shared,
@@ -95,7 +104,7 @@ class Features:
                 columns["dom_depth"][second] - shared,
                 columns["dom_shared"][first] - shared,
                 columns["dom_shared"][first + 1] - shared,
-                np.einsum("ij,ij->i", topics[first], topics[second]),
+                5 * np.einsum("ij,ij->i", topics[first], topics[second]),
             ]
         ).astype(np.float32)
 

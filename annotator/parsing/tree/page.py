@@ -14,6 +14,9 @@ from annotator.learning.hashing import hashed
 from annotator.parsing.tree import text
 from annotator.parsing.tree.looks import Look, look_of, markup_features, shared_steps, steps_of, tags_of
 
+SERIES = ("style", "role", "numbering", "start")
+"""The kinds for which each block knows how far off its previous and next look-alikes are."""
+
 _TOPIC_SIZE = 1024
 
 
@@ -38,21 +41,22 @@ class Page:
         own |= _place(paths, own)
         kinds = _kinds(folded, paths, looks, own)
         own |= _among_alike(kinds, own)
+        topics = _topics(folded)
+        own |= _cohesion(topics)
 
         self.size = len(blocks)
-        self.bags = [hashed(text.tokens(plain)) for plain in folded]
-        self.columns = {name: padded(column) for name, column in own.items()}
+        self.columns = {name: _padded(column) for name, column in own.items()}
         self.kinds = {name: np.concatenate([[-1], kind, [-2]]) for name, kind in kinds.items()}
         """For each way in which blocks can be alike, a number that those alike share."""
-        self.topics = np.pad(_topics(folded), ((1, 1), (0, 0)))
+        self.topics = np.pad(topics, ((1, 1), (0, 0)))
 
 
-def padded(values: Floats) -> Floats:
+def _padded(values: Floats) -> Floats:
     edge = np.full((1, *values.shape[1:]), nan)
     return np.concatenate([edge, values, edge]).astype(np.float32)
 
 
-def group_means(values: Floats, groups: Ints) -> Floats:
+def _group_means(values: Floats, groups: Ints) -> Floats:
     """For each row, the mean over its group."""
     sums = np.zeros((groups.max() + 1, *values.shape[1:]))
     np.add.at(sums, groups, values)
@@ -154,7 +158,7 @@ def _numbered(keys: Sequence[Hashable]) -> Ints:
 def _among_alike(kinds: dict[str, Ints], own: dict[str, Floats]) -> dict[str, Floats]:
     """A heading style is rare, spread out and short, whatever it looks like."""
     found: dict[str, Floats] = {}
-    for name in ("style", "role", "numbering", "start"):
+    for name in SERIES:
         kind = kinds[name]
         order = np.argsort(kind, kind="stable")
         steps = np.where(np.diff(kind[order]) == 0, np.diff(order), nan)
@@ -162,10 +166,13 @@ def _among_alike(kinds: dict[str, Ints], own: dict[str, Floats]) -> dict[str, Fl
         since[order], until[order] = np.append(nan, steps), np.append(steps, nan)
         found |= {f"since_{name}": since, f"until_{name}": until}
         found[f"{name}_share"] = np.bincount(kind)[kind] / len(kind)
+    for name in ("picture", "heading", "colon"):
+        for way, near in (("after", np.append(0, own[name][:-1])), ("before", np.append(own[name][1:], 0))):
+            found |= {f"{way}_{name}": near, f"role_{way}_{name}": _group_means(near, kinds["role"])}
     style = kinds["style"]
-    found["style_length"] = group_means(np.log1p(own["length"]), style)
-    found["style_stops"] = group_means(own["full_stop"], style)
-    found["style_runs"] = group_means((found["until_style"] == 1).astype(float), style)
+    found["style_length"] = _group_means(np.log1p(own["length"]), style)
+    found["style_stops"] = _group_means(own["full_stop"], style)
+    found["style_runs"] = _group_means((found["until_style"] == 1).astype(float), style)
     return found
 
 
@@ -179,3 +186,19 @@ def _topics(folded: list[str]) -> Floats:
         # A term that no other block has can match only by a collision, so it counts in the length alone.
         topic[bag % _TOPIC_SIZE] = weights * (counts[bag] > 1) / (np.linalg.norm(weights) + 1e-9)
     return topics
+
+
+def _cohesion(topics: Floats) -> dict[str, Floats]:
+    """How much each block, and the run that it starts, shares with the title and with the run before it."""
+    padding = np.pad(topics, ((3, 3), (0, 0)))
+    runs = padding[:-2] + padding[1:-1] + padding[2:]
+    runs /= np.linalg.norm(runs, axis=1, keepdims=True) + 0.1
+    behind, ahead, after = runs[:-4], runs[3:-1], runs[4:]
+    pairs = {
+        "title_overlap": (topics, topics[:1]),
+        "title_overlap_ahead": (ahead, topics[:1]),
+        "overlap_behind": (topics, behind),
+        "overlap_after": (topics, after),
+        "overlap_across": (ahead, behind),
+    }
+    return {name: 5 * (first * second).sum(axis=1) for name, (first, second) in pairs.items()}

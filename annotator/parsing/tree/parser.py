@@ -6,21 +6,32 @@ from functools import cache
 from hashlib import blake2b
 from importlib.resources import files
 from threading import Lock
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from annotator.discourse.blocks import NOBODY, Block, Origins, kept
 from annotator.discourse.layout import Layout
-from annotator.learning.calibration import logistic
 from annotator.learning.weights import pack, unpack
 from annotator.parsing.tree.decisions import Decisions, decisions_of
-from annotator.parsing.tree.decoding import confidence_signals, decode
+from annotator.parsing.tree.decoding import Outcome, confidences, decode
 from annotator.parsing.tree.model import KIND, VERSION, Model
 from annotator.parsing.tree.page import Page
 from annotator.parsing.tree.reading import Reading
 
 _CACHED_BLOCKS = 8_000
+
+Value = TypeVar("Value")
+
+
+class Alternatives(msgspec.Struct, frozen=True):
+    """Each field's three likeliest values, with their probabilities. Relations are of the suggested edges."""
+
+    parents: list[tuple[int, float]]
+    parent_relations: list[tuple[str, float]]
+    siblings: list[tuple[int, float]]
+    sibling_relations: list[tuple[str, float]]
 
 
 class Parser:
@@ -56,11 +67,8 @@ class Parser:
         draft = kept(blocks)
         if not draft:
             return list(blocks)
-        blends = self._model.blends
-        outcomes, decisions = decode(
-            self._read(draft, layout), blends, decisions_of(draft), decisions_of(draft, suggestions_too=True)
-        )
-        confidences = logistic(confidence_signals(outcomes) @ blends.confidence).tolist()
+        outcomes, decisions = self._decode(draft, layout)
+        chances = confidences(outcomes, self._model.blends)
         ids = [NOBODY, *(block.id for block in draft)]
         done = {}
         for at, (block, outcome) in enumerate(zip(draft, outcomes, strict=True), 1):
@@ -72,9 +80,28 @@ class Parser:
                 sibling=ids[outcome.sibling],
                 sibling_relation=outcome.sibling_relation or None,
                 origins=origins,
-                confidence=round(confidences[at - 1], 3),
+                confidence=chances[at - 1],
             )
         return [done.get(block.id, block) for block in blocks]
+
+    def alternatives(self, blocks: Sequence[Block], layout: Layout | None) -> dict[int, Alternatives]:
+        """For each kept block of a valid draft, by id, what `complete` weighs for its four fields."""
+        draft = kept(blocks)
+        ids = [NOBODY, *(block.id for block in draft)]
+        outcomes = self._decode(draft, layout)[0] if draft else []
+        return {
+            block.id: Alternatives(
+                [(ids[at], chance) for at, chance in _likeliest(outcome.parents)],
+                _likeliest(outcome.parent_relations) if outcome.parent else [],
+                [(ids[at], chance) for at, chance in _likeliest(outcome.siblings)],
+                _likeliest(outcome.sibling_relations) if outcome.sibling else [],
+            )
+            for block, outcome in zip(draft, outcomes, strict=True)
+        }
+
+    def _decode(self, draft: Sequence[Block], layout: Layout | None) -> tuple[list[Outcome], Decisions]:
+        fixed, everything = decisions_of(draft), decisions_of(draft, suggestions_too=True)
+        return decode(self._read(draft, layout), self._model.blends, fixed, everything)
 
     def _read(self, draft: Sequence[Block], layout: Layout | None) -> Reading:
         key = blake2b(msgspec.msgpack.encode((layout, [(b.ranges, b.content) for b in draft]))).digest()
@@ -89,6 +116,10 @@ class Parser:
             ):
                 self._readings.popitem(last=False)
         return reading
+
+
+def _likeliest(chances: dict[Value, float]) -> list[tuple[Value, float]]:
+    return sorted(chances.items(), key=lambda pair: -pair[1])[:3]
 
 
 def _origins(block: Block, at: int, decisions: Decisions, parent: int, sibling: int) -> Origins:

@@ -9,6 +9,8 @@ from annotator.parsing.tree.model import Scorers
 from annotator.parsing.tree.moves import Features, Move
 from annotator.parsing.tree.page import Page
 
+_AHEAD = 4
+
 
 class Reading:
     """Threads may share one: its tables only grow, and any two writers of an entry write the same."""
@@ -16,7 +18,7 @@ class Reading:
     def __init__(self, page: Page, scorers: Scorers) -> None:
         self.page = page
         self.scorers = scorers
-        self.features = Features(page, scorers.words.predict(page.bags))
+        self.features = Features(page)
         self.unaided: list[int] | None = None
         """Each block's parent when nothing is fixed, once that has been asked for."""
         self._moves: dict[Move, float] = {}
@@ -39,10 +41,9 @@ class Reading:
         return np.array(parents), np.array(siblings)
 
     def _likely_next(self, moves: Sequence[Move]) -> Iterable[Move]:
-        """A call costs as much as twenty moves, so each one scores ahead what the next blocks will ask."""
+        """A call to the model has a high fixed cost, so each one scores what the next blocks may ask."""
         return {
-            (later, parent, after)
+            (later, parent, later - 1 if sibling in (0, block - 1) else sibling)
             for block, parent, sibling in moves
-            for later in range(block + 1, min(block + 2, self.page.size + 1))
-            for after in (sibling, later - 1)
+            for later in range(block + 1, min(block + _AHEAD, self.page.size) + 1)
         }

@@ -15,7 +15,8 @@ from annotator.parsing.tree.page import Page
 Side = Literal["parent", "sibling"]
 
 _GROUPINGS = 7
-PRIOR = (1.0, *[0.0] * _GROUPINGS, *[0.3] * _GROUPINGS, *[0.0] * _GROUPINGS, 0.0, 0.0, 0.0, 0.0)
+PRIOR = (1.0, *[0.0] * _GROUPINGS, *[0.3] * _GROUPINGS, *[0.0] * _GROUPINGS, 0.0, 0.0, 0.0)
+"""The weight of each signal, before any are learned."""
 
 _DOUBT = 0.5
 
@@ -27,7 +28,7 @@ def label_numbers(fixed: dict[int, str], names: Sequence[str], size: int) -> Int
 
 
 def relation_signals(page: Page, moves: Sequence[Move], side: Side, scores: Floats, fixed: Ints) -> Floats:
-    """An array of blocks by relations by signals."""
+    """An array of blocks by relations by signals. `fixed` is as `label_numbers` gives it."""
     block, parent, sibling = np.array(moves).T
     has_edge = ((parent if side == "parent" else sibling) > 0)[:, None]
     chances = softmax(scores)
@@ -41,13 +42,10 @@ def relation_signals(page: Page, moves: Sequence[Move], side: Side, scores: Floa
         alike.append(_sums(logs * has_edge, groups) / np.maximum(_sums(has_edge * 1.0, groups), 1))
         taught.append(_sums(surprise, groups) / (_sums(spread, groups) + _DOUBT))
         shares.append(_sums(labels, groups) / (_sums(known * 1.0, groups) + 1))
+    neighbours = [np.pad(values, ((1, 0), (0, 0)))[sibling] for values in (chances * has_edge, surprise)]
     following = np.zeros(len(moves) + 1, dtype=int)
     following[sibling] = block
-    neighbours = [
-        np.pad(values, ((1, 0), (0, 0)))[which]
-        for which in (sibling, following[1:])
-        for values in (chances * has_edge, surprise)
-    ]
+    neighbours.append(np.pad(chances * has_edge, ((1, 0), (0, 0)))[following[1:]])
     return np.stack([logs, *alike, *taught, *shares, *neighbours], axis=-1)
 
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from itertools import pairwise
 
 _HAN_DIGITS = "一二三四五六七八九"
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
@@ -65,6 +64,21 @@ _CUES = {
     r"\b(?:related|see also|references|further reading|resources|comments?)\b",
     "ends": r"^\W*(?:the end|end|完|全文完)\W*$",
     "note": r"^\W{0,2}(?:注|提示|备注|p\.?s|(?:note|tip|warning|important|hinweis)\b)",
+    "states": r"[是了不要会将在有被把让能都也就已]|\b(?:is|are|was|were|has|have|can|will|not|don.t|"
+    r"should|must|"
+    r"your?|we|it|to|ist|sind|wird|nicht)\b",
+    "commands": r"^[\W\d]*(?:use|make|get|keep|be|start|choose|add|create|set|check|try|take|avoid|find|"
+    r"build|"
+    r"know|go|ask|give|learn|focus|consider|stay|plan)\b",
+    "names_topic": r"(?:简介|介绍|背景|概述|前言|引言|方法|实验|结果|分析|原理|功能|特点|问题|案例|示例|"
+    r"总结|结语|其[他它]|"
+    r"\b(?:introduction|overview|background|examples?|features|usage|faqs?|conclusion|summary))\W*$",
+    "names_field": r"^\W*(?:目录|摘要|导[读语]|参考|注释|来源|时间|地点|联系|作者简介|"
+    r"(?:table of )?contents|references|"
+    r"sources|notes?|parameters|returns|syntax|ingredients|pros|cons|key takeaways|address).{0,4}$",
+    "mere_number": r"^\W*(?:(?:part|chapter|no|第)\W*)?(?:\d+|[一二三四五六七八九十壹贰叁肆伍陆]+|"
+    r"[ivx]+|one|two|three|four)?"
+    r"(?:[章节]|部分)?\W*$",
     "addresses": r"你|您|大家|\byour?\b",
     "code": r"[{};=]\s|\(\)|^\$ |</",
 }
@@ -126,19 +140,8 @@ def text_features(text: str, folded: str) -> dict[str, float]:
         "number": number,
         "numbered": 0 if not pattern else 3 if "一" in pattern else 2 if ".1" in pattern else 1,
         "announces_last": bool(_PATTERNS["announces"].search(folded[-int(60 / (1 + 2 * cjk)) :])),
-        **{name: bool(pattern.search(folded)) for name, pattern in _PATTERNS.items()},
+        **{name: bool(folded and pattern.search(folded)) for name, pattern in _PATTERNS.items()},
     }
-
-
-def tokens(folded: str) -> list[str]:
-    """What the word model reads: a block's start and end, with its first and last words marked as such."""
-    all_words = [re.sub(r"\d", "0", word) for word in words(folded)]
-    head, tail = all_words[:24], all_words[24:][-12:]
-    found = [f"length {len(all_words).bit_length()}", *head, *tail]
-    found += [f"{a} {b}" for part in (head, tail) for a, b in pairwise(part)]
-    for size in (1, 2, 3):
-        found += ["^ " + " ".join(all_words[:size]), "$ " + " ".join(all_words[-size:])]
-    return found
 
 
 def terms(folded: str) -> set[str]:
