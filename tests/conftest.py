@@ -5,7 +5,7 @@ from support.server import Server
 from support.site import Site
 
 from annotator.campaign import Workspace
-from annotator.capture import sources
+from annotator.capture import saved
 from annotator.capture.browser import Browser
 from annotator.capture.chromium import launch_options
 from annotator.capture.guard import Network
@@ -16,6 +16,7 @@ from annotator.cli import main
 def _own_settings(monkeypatch, tmp_path):
     """No test reads or writes the data of whoever runs it."""
     monkeypatch.setenv("WEBDP_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("WEBDP_DELAY", "0")
     for name in ("WEBDP_URL", "WEBDP_LOCAL_HOSTS"):
         monkeypatch.delenv(name, raising=False)
 
@@ -52,7 +53,7 @@ def capture_html(offline_browser, tmp_path_factory):
 
     def capture(html):
         path.write_bytes(html.encode() if isinstance(html, str) else html)
-        return offline_browser.capture(sources.from_file(path))
+        return offline_browser.capture(saved.from_file(path))
 
     return capture
 

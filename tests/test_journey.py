@@ -75,7 +75,7 @@ def test_from_urls_to_a_dataset_with_agreement_figures(serve, new_tab, site, web
     expect(lead.get_by_label("Overall").locator("dd")).to_have_text(["100.0", "90.0"])
     assert json.loads(webdp("agreement", "--json").stdout)["overall"] == {"uas": 100, "las": 90}
     lead.get_by_role("link", name="Bridge news").click()
-    expect(lead.locator("mark")).to_have_text(["≠ Sibling 3 · Narration", "≠ Sibling 3 · List"])
+    expect(lead.locator("mark")).to_have_text(["Sibling 3 · Narration", "Sibling 3 · List"])
     lead.get_by_role("button", name="Use as gold").last.click()
 
     lead.get_by_role("link", name="Export and import").click()

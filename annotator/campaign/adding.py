@@ -8,26 +8,41 @@ from sqlalchemy.orm import Session
 from annotator.campaign import pages
 from annotator.campaign.workspace import Workspace
 from annotator.capture.browser import Browser
-from annotator.capture.sources import Source
+from annotator.capture.crawl import Robots
 from annotator.discourse.blocks import standalone
-from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 from annotator.parsing.tree import Parser
-from annotator.pipeline.batches import Outcome, each
-from annotator.pipeline.pages import ParsedPage, parse_page
+from annotator.pipeline.batches import Outcome
+from annotator.pipeline.gathering import Gatherer, Wishes
+from annotator.pipeline.inputs import Input
+from annotator.pipeline.pages import ParsedPage
 from annotator.store.models import Page
 
 
 def add(
-    workspace: Workspace, project_id: int, sources: Iterable[Source], browser: Browser
+    workspace: Workspace, project_id: int, inputs: Iterable[Input], browser: Browser, wishes: Wishes
 ) -> Iterator[Outcome]:
-    for parsed in each(lambda source: parse_page(browser, source, Parser.bundled()), sources):
-        if isinstance(parsed, InputError):
-            yield Outcome.of(parsed)
-            continue
-        with workspace.write() as session:
-            outcome = store(session, project_id, parsed)
-        yield outcome
+    for result in gatherer(workspace, project_id, browser, Robots(browser), wishes).gather_all(inputs):
+        if isinstance(result, ParsedPage):
+            with workspace.write() as session:
+                result = store(session, project_id, result)
+        yield result
+
+
+def gatherer(
+    workspace: Workspace, project_id: int, browser: Browser, robots: Robots, wishes: Wishes
+) -> Gatherer:
+    """One that fetches no page twice, so that a batch that is run again goes on from where it stopped."""
+
+    def stored(url: str) -> tuple[Outcome, bytes] | None:
+        with workspace.read() as session:
+            page = session.scalar(
+                select(Page).where(pages.of_project(project_id), Page.url == url, Page.was_live)
+            )
+            html = page and pages.html_of(session, page)
+            return (_duplicate(url, page.name, "URL"), html) if page and html else None
+
+    return Gatherer(browser, robots, Parser.bundled, wishes, stored)
 
 
 def store(session: Session, project_id: int, parsed: ParsedPage) -> Outcome:
@@ -36,14 +51,19 @@ def store(session: Session, project_id: int, parsed: ParsedPage) -> Outcome:
     same = {"content": Page.fingerprint == pages.fingerprint(standalone(blocks, snapshot.layout))}
     # The URL that a saved file states may be its site's, and not its own.
     if source.is_live:
-        same["URL"] = Page.url == snapshot.url
+        same = {"URL": (Page.url == snapshot.url) & Page.was_live, **same}
     for what, condition in same.items():
-        if twin := session.scalar(select(Page.name).where(Page.project_id == project_id, condition)):
-            return Outcome("skipped", f"{source.label}: skipped, as the page “{twin}” has the same {what}")
+        if twin := session.scalar(select(Page.name).where(pages.of_project(project_id), condition)):
+            return _duplicate(source.label, twin, what)
     page = pages.create(
         session, project_id, pages.free_name(session, project_id, source.name), blocks, snapshot
     )
-    missing = f"; pictures that did not load: {page.missing_pictures}" if page.missing_pictures else ""
+    page.was_live = source.is_live
+    missing = f"; {counted(page.missing_pictures, 'picture')} did not load" if page.missing_pictures else ""
     return Outcome(
         "done", f"{source.label}: added as “{page.name}”, with {counted(page.block_count, 'block')}{missing}"
     )
+
+
+def _duplicate(label: str, twin: str, what: str) -> Outcome:
+    return Outcome("skipped", f"{label}: skipped, as the page “{twin}” has the same {what}")

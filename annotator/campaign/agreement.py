@@ -8,6 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import submissions
+from annotator.campaign.pages import of_project
 from annotator.discourse.scores import Tally, tally
 from annotator.report.figures import Figures, figures
 from annotator.store.models import Annotation, Page, User
@@ -40,9 +41,7 @@ def measure(session: Session, project_id: int) -> Agreement:
     by_pair: defaultdict[tuple[User, User], list[Tally]] = defaultdict(list)
     pages: list[PageAgreement] = []
     documents = assisted = 0
-    for page, found in submissions.by_page(
-        session, Page.project_id == project_id, is_work, Page.id.in_(shared)
-    ):
+    for page, found in submissions.by_page(session, of_project(project_id), is_work, Page.id.in_(shared)):
         documents += 1
         assisted += any(submission.assisted for submission in found)
         for one, other in combinations(found, 2):

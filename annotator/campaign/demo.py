@@ -6,13 +6,14 @@ from sqlalchemy import select
 
 from annotator.campaign import adding, importing, pages, people, projects, submissions
 from annotator.campaign.workspace import Workspace
-from annotator.capture import sources
+from annotator.capture import saved
 from annotator.capture.browser import Browser
 from annotator.capture.guard import Network
 from annotator.discourse.errors import InputError
 from annotator.formats import dataset
 from annotator.formats.dataset import Entry
 from annotator.pipeline.batches import Outcome
+from annotator.pipeline.gathering import Wishes
 from annotator.resources import SAMPLE_PAGES
 from annotator.store.models import Project, Setting
 
@@ -50,7 +51,7 @@ def prepare(workspace: Workspace) -> tuple[str, int, int]:
 def _fill(workspace: Workspace, project: Project) -> None:
     files = sorted((SAMPLE_PAGES / "pages").glob("*.html"), key=lambda file: (file.stem != FIRST_PAGE, file))
     with Browser(Network(offline=True)) as browser:
-        _insist(adding.add(workspace, project.id, map(sources.from_file, files), browser))
+        _insist(adding.add(workspace, project.id, map(saved.from_file, files), browser, Wishes()))
         for name, folder in _LABELLERS.items():
             found = dataset.entries(SAMPLE_PAGES / folder)
             entries = [Entry(entry.path, None) for entry in found if entry.name not in _UNLABELLED]

@@ -11,12 +11,10 @@ from annotator.campaign import pages, people, submissions
 from annotator.capture.snapshot import ASSET_FOLDER
 from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError
-from annotator.discourse.wording import counted
+from annotator.discourse.wording import counted, listed
 from annotator.formats import dataset, webdocs
 from annotator.parsing.tree import Example
 from annotator.store.models import Annotation, Page
-
-_NAMED_IN_A_MESSAGE = 20
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,11 @@ class Summary:
     documents: int = 0
     disputed: list[str] = field(default_factory=list)
     too_long: list[str] = field(default_factory=list)
+    overtaken: list[str] = field(default_factory=list)
 
-    def notes(self) -> Iterator[str]:
-        if self.disputed:
-            yield f"Left out, as people differ on them: {_listed(self.disputed)}."
+    def warnings(self) -> Iterator[str]:
+        if self.overtaken:
+            yield f"These go out as gold, but someone has submitted them since: {listed(self.overtaken)}."
         if self.too_long:
             yield (
                 f"The paper's loader reads only the first {webdocs.LOADER_LIMIT} blocks of a document, "
@@ -55,7 +54,8 @@ def export(session: Session, project_id: int, folder: Path, choice: Choice, *, w
         for page, tree in _chosen(session, project_id, choice, summary):
             yield f"{page.split or 'train'}/{page.name}.tsv", webdocs.serialise(tree)
             if with_pages and (html := pages.html_of(session, page)):
-                yield f"pages/{page.name}.html", html
+                is_shared_name = len(pages.with_name(session, project_id, page.name)) > 1
+                yield f"pages/{page.name}{f'.{page.split}' * is_shared_name}.html", html
                 for name in set(pages.asset_names(session, page)) - written:
                     written.add(name)
                     yield f"pages/{ASSET_FOLDER}/{name}", pages.asset(session, page, name) or b""
@@ -83,7 +83,7 @@ def examples(session: Session, project_id: int, summary: Summary) -> list[Exampl
 def _chosen(
     session: Session, project_id: int, choice: Choice, summary: Summary
 ) -> Iterator[tuple[Page, list[Block]]]:
-    conditions = [Page.project_id == project_id]
+    conditions = [pages.of_project(project_id)]
     if choice.of:
         conditions += [Annotation.author_id == people.named(session, choice.of).id, Annotation.kind == "work"]
     preferred = people.named(session, choice.prefer) if choice.prefer else None
@@ -95,12 +95,14 @@ def _chosen(
             summary.disputed.append(page.name)
         else:
             summary.documents += 1
+            if submissions.has_overtaken_gold(found):
+                summary.overtaken.append(page.name)
             if len(tree) > webdocs.LOADER_LIMIT:
                 summary.too_long.append(page.name)
             yield page, tree
     if summary.disputed and not choice.skip_disputed:
         raise DisputeError(
-            f"People differ on {counted(len(summary.disputed), 'page')}: {_listed(summary.disputed)}."
+            f"People differ on {counted(len(summary.disputed), 'page')}: {listed(summary.disputed)}."
         )
     if not summary.documents:
         whose = f" by {choice.of}" if choice.of else ""
@@ -111,8 +113,3 @@ def _chosen(
 
 class DisputeError(InputError):
     """Some pages have differing submissions and no gold. Each door says how to choose."""
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _NAMED_IN_A_MESSAGE
-    return ", ".join(names[:_NAMED_IN_A_MESSAGE]) + (f" and {more} more" if more > 0 else "")

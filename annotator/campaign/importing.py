@@ -14,7 +14,8 @@ from annotator.capture.limits import TABS
 from annotator.capture.snapshot import Snapshot
 from annotator.discourse.blocks import Block, bare, content_of, kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
-from annotator.discourse.wording import counted
+from annotator.discourse.wording import counted, listed
+from annotator.formats import dataset
 from annotator.formats.dataset import Entry
 from annotator.parsing.anchors import anchor
 from annotator.pipeline.batches import Outcome, each
@@ -53,10 +54,10 @@ def import_documents(
             if (page := _page_for(session, project.id, entry, tree)) and page.html_key:
                 return _Document(entry, tree)
         try:
-            snapshot = capture_page_of(browser, entry.name, folder)
+            snapshot = capture_page_of(browser, entry, folder)
         except InputError as error:
             return _Document(entry, tree, page_fault=str(error))
-        if not _is_part_of(tree, snapshot.layout.stream):
+        if tree and not _is_part_of(tree, snapshot.layout.stream):
             return _Document(entry, tree, page_fault=f"the saved page {entry.name} has other text")
         return _Document(entry, tree, snapshot)
 
@@ -92,6 +93,7 @@ def _store(
     layout = snapshot.layout if snapshot else page and pages.layout_of(session, page)
     blocks = anchor(tree, layout) if layout else tree
     annotation = page and work.annotation_of(session, page.id, author_id)
+    notes = []
     base = annotation.current if annotation else None
     if annotation:
         current = session.get_one(Revision, (annotation.id, base))
@@ -99,8 +101,10 @@ def _store(
             raise InputError(
                 f"{entry.path}: that person has edited this page here; import it under another name"
             )
-        if current.blocks == blocks and not page_fault:
+        if current.blocks == blocks and annotation.submitted and not page_fault:
             return Outcome("skipped")
+        if (had := len(kept(current.blocks))) != len(tree):
+            notes.append(f"its {counted(len(tree), 'block')} replace the {had} that were imported before")
 
     if page is None:
         page = pages.create(session, project.id, entry.name, unlabelled(blocks), snapshot, entry.split)
@@ -118,10 +122,16 @@ def _store(
         if not block.ranges
     ]
     if layout and lost:
-        return Outcome(
-            "done", f"{entry.path}: {counted(len(lost), 'block')} not found on the page: {', '.join(lost)}"
-        )
-    return Outcome("done")
+        notes.append(f"{counted(len(lost), 'block')} not found on the page: {', '.join(lost)}")
+    return Outcome("done", f"{entry.path}: {'; '.join(notes)}" if notes else "")
+
+
+def note_on(path: Path, entries: list[Entry]) -> Outcome:
+    """What a dataset holds that an import of it leaves."""
+    left = dataset.passed_over(path, entries)
+    return Outcome(
+        "noted", f"Not imported, being outside train, dev and test: {listed(left)}." if left else ""
+    )
 
 
 def _page_for(session: Session, project_id: int, entry: Entry, tree: list[Block]) -> Page | None:
@@ -131,7 +141,7 @@ def _page_for(session: Session, project_id: int, entry: Entry, tree: list[Block]
     for page in namesakes:
         layout = pages.layout_of(session, page)
         text = layout.stream if layout else _words(standalone(page.start, None))
-        if _is_part_of(tree, text):
+        if _is_part_of(tree, text) if tree else not page.block_count:
             return page
     if namesakes:
         raise InputError(f"{entry.path}: the project's page “{entry.name}” has other text; rename the file")

@@ -1,14 +1,19 @@
 """The job queue. A job is a row; a worker holds a lease on it, and finishes it with its result."""
 
+import secrets
 from datetime import timedelta
-from typing import Any, Literal
+from typing import Literal
 
+import msgspec
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.pipeline.batches import Outcome
 from annotator.store import blobs
 from annotator.store.models import Blob, Job, JobState, now
+
+Kind = Literal["url", "upload", "saved", "import"]
+"""An upload is opened to find its pages, and each of them is then a "saved" job."""
 
 LEASE = timedelta(seconds=20)
 _MOST_ATTEMPTS = 3
@@ -19,13 +24,40 @@ _OPEN: tuple[JobState, ...] = ("queued", "running")
 def enqueue(
     session: Session,
     project_id: int,
-    kind: Literal["url", "file", "import"],
+    kind: Kind,
     label: str,
     upload: bytes | None = None,
-    **options: Any,
+    batch: str = "",
+    **options: object,
 ) -> None:
-    upload_key = None if upload is None else blobs.put(session, upload, prefix="upload:")
-    session.add(Job(project_id=project_id, kind=kind, label=label, upload_key=upload_key, options=options))
+    key = None if upload is None else blobs.put(session, upload, prefix="upload:")
+    fields = {"label": label, "upload_key": key, "options": msgspec.to_builtins(options)}
+    session.add(Job(project_id=project_id, kind=kind, batch=batch or new_batch(), **fields))
+
+
+def new_batch() -> str:
+    return secrets.token_hex(8)
+
+
+def follow_up(session: Session, job: Job, kind: Kind, label: str, **options: object) -> None:
+    """Queue something that a job led to, with the job's own options."""
+    key = job.upload_key if kind == "saved" else None
+    fields = {"label": label, "upload_key": key, "options": {**job.options, **msgspec.to_builtins(options)}}
+    session.add(Job(project_id=job.project_id, kind=kind, batch=job.batch, **fields))
+
+
+def remark(session: Session, job: Job, outcome: Outcome) -> None:
+    """Show an outcome that needed no job of its own, once in its batch."""
+    if session.scalar(select(Job.id).filter_by(batch=job.batch, message=outcome.message)) is None:
+        fields = {"state": outcome.state, "message": outcome.message}
+        session.add(Job(project_id=job.project_id, kind="remark", batch=job.batch, label="", **fields))
+
+
+def urls_of(session: Session, batch: str) -> list[tuple[str, JobState]]:
+    return [
+        (url, state)
+        for url, state in session.execute(select(Job.label, Job.state).filter_by(batch=batch, kind="url"))
+    ]
 
 
 def waiting(session: Session) -> Job | None:
@@ -67,9 +99,24 @@ def finish(session: Session, job: Job, outcome: Outcome) -> None:
         _drop_unused_uploads(session)
 
 
+def forget(session: Session, job: Job) -> None:
+    """For a job that has been replaced by those that it led to."""
+    session.execute(delete(Job).filter_by(id=job.id))
+    _drop_unused_uploads(session)
+
+
 def recent(session: Session, project_id: int) -> list[Job]:
-    """Those that need attention first."""
-    order = (Job.state != "running", Job.state != "failed", Job.state == "queued", Job.id.desc())
+    """Those that are running, then the latest batch, with failures first."""
+    newest = session.scalar(
+        select(Job.batch).filter_by(project_id=project_id).order_by(Job.id.desc()).limit(1)
+    )
+    order = (
+        Job.state != "running",
+        Job.state == "queued",
+        Job.batch != newest,
+        Job.state != "failed",
+        Job.id.desc(),
+    )
     return list(session.scalars(select(Job).filter_by(project_id=project_id).order_by(*order).limit(_SHOWN)))
 
 
@@ -93,7 +140,7 @@ def clear(session: Session, project_id: int) -> None:
 
 
 def _move(session: Session, project_id: int, states: tuple[JobState, ...], state: JobState) -> None:
-    chosen = update(Job).where(Job.project_id == project_id, Job.state.in_(states))
+    chosen = update(Job).where(Job.project_id == project_id, Job.state.in_(states), Job.kind != "remark")
     session.execute(chosen.values(state=state, message="", attempts=0))
 
 

@@ -2,17 +2,17 @@
 
 import hashlib
 from collections.abc import Sequence
-from itertools import count
 from urllib.parse import urlsplit
 
 import msgspec
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import names
 from annotator.capture.snapshot import Snapshot
 from annotator.discourse.blocks import Block, bare, content_of, kept, standalone
 from annotator.discourse.layout import Layout
+from annotator.discourse.wording import numbered
 from annotator.store import blobs
 from annotator.store.models import Asset, Page
 
@@ -23,7 +23,7 @@ _layouts: dict[str, Layout] = {}
 
 def get(session: Session, project_id: int, page_id: int) -> Page | None:
     page = session.get(Page, page_id)
-    return page if page and page.project_id == project_id else None
+    return page if page and page.project_id == project_id and not page.is_removed else None
 
 
 def with_name(session: Session, project_id: int, name: str) -> list[Page]:
@@ -33,8 +33,7 @@ def with_name(session: Session, project_id: int, name: str) -> list[Page]:
 
 
 def free_name(session: Session, project_id: int, wanted: str) -> str:
-    candidates = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
-    return next(name for name in candidates if not with_name(session, project_id, name))
+    return next(name for name in numbered(wanted) if not with_name(session, project_id, name))
 
 
 def create(
@@ -80,6 +79,27 @@ def attach(session: Session, page: Page, snapshot: Snapshot, start: list[Block])
             for name, body in snapshot.assets.items()
         ]
     )
+
+
+def remove(session: Session, page_id: int) -> None:
+    """Take a page out of lists, scores and exports, and free its name. It and its labels stay stored."""
+    page = session.get_one(Page, page_id)
+    page.is_removed, page.name_key = True, f"/removed/{page.id}"
+
+
+def removed(session: Session, project_id: int) -> list[Page]:
+    return list(session.scalars(select(Page).filter_by(project_id=project_id, is_removed=True)))
+
+
+def restore(session: Session, project_id: int, page_id: int) -> None:
+    for page in removed(session, project_id):
+        if page.id == page_id:
+            page.name = free_name(session, project_id, page.name)
+            page.is_removed, page.name_key = False, names.key(page.name)
+
+
+def of_project(project_id: int) -> ColumnElement[bool]:
+    return (Page.project_id == project_id) & ~Page.is_removed
 
 
 def fingerprint(tree: Sequence[Block]) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
+from annotator.campaign.pages import of_project
 from annotator.store.models import Annotation, Kind, Page, User
 
 PAGES_A_SCREEN = 100
@@ -15,7 +16,8 @@ class Mark(NamedTuple):
     author: User
     kind: Kind
     is_submitted: bool
-    """False for a draft, also where an earlier submission still counts."""
+    is_edited_since: bool
+    """The submission still counts, and there is a draft on top of it."""
 
 
 class Listing(NamedTuple):
@@ -26,19 +28,20 @@ class Listing(NamedTuple):
 
 
 def listing(session: Session, project_id: int, user_id: int, screen: int, *, everyones: bool) -> Listing:
-    in_project = Page.project_id == project_id
+    in_project = of_project(project_id)
     query = select(Page).where(in_project).order_by(Page.id)
     pages = list(session.scalars(query.offset(screen * PAGES_A_SCREEN).limit(PAGES_A_SCREEN)))
     marked = select(Annotation, User).join(User).where(Annotation.page_id.in_([page.id for page in pages]))
     marks = defaultdict(list)
     for annotation, author in session.execute(marked.order_by(User.name_key)):
-        is_submitted = annotation.current == annotation.submitted
+        is_submitted = annotation.submitted is not None
+        is_edited_since = is_submitted and annotation.current != annotation.submitted
         if annotation.kind == "gold":
             is_shown = everyones and is_submitted
         else:
             is_shown = everyones or author.id == user_id
         if is_shown:
-            marks[annotation.page_id].append(Mark(author, annotation.kind, is_submitted))
+            marks[annotation.page_id].append(Mark(author, annotation.kind, is_submitted, is_edited_since))
     count = select(func.count()).select_from(Page).where(in_project)
     return Listing(
         [(page, marks[page.id]) for page in pages],
@@ -49,7 +52,7 @@ def listing(session: Session, project_id: int, user_id: int, screen: int, *, eve
 
 def next_page(session: Session, project_id: int, user_id: int, after: int = 0) -> int | None:
     """The first page after a given one that the user has not finished, going round to the start."""
-    unfinished = select(Page.id).where(Page.project_id == project_id, Page.id.not_in(_finished_by(user_id)))
+    unfinished = select(Page.id).where(of_project(project_id), Page.id.not_in(_finished_by(user_id)))
     return session.scalar(unfinished.where(Page.id != after).order_by(Page.id < after, Page.id).limit(1))
 
 

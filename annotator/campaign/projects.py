@@ -1,12 +1,16 @@
 """Projects, and who has which role in them."""
 
-from sqlalchemy import select
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import names, people
+from annotator.campaign.workspace import Workspace
 from annotator.discourse.errors import InputError
 from annotator.discourse.schema import WEBDP
-from annotator.store.models import Membership, Project, Role, User
+from annotator.store.models import Job, Membership, Page, Project, Role, User
 
 FIRST_NAME = "My project"
 
@@ -49,6 +53,23 @@ def choose(session: Session, name: str | None, *, make: bool = False) -> Project
     raise InputError(f"There is no project called “{name}”. The projects are {listed}.")
 
 
+@contextmanager
+def to_add_to(workspace: Workspace, name: str | None) -> Iterator[Project]:
+    """The project that a command adds to. If it was made for that and nothing came, it is gone afterwards."""
+    with workspace.write() as session:
+        is_new = not any_real(session)
+        project = choose(session, name, make=True)
+    try:
+        yield project
+    finally:
+        with workspace.write() as session:
+            users = (
+                select(table.project_id).filter_by(project_id=project.id) for table in (Page, Membership, Job)
+            )
+            if is_new and not project.is_demo and not any(session.scalar(query.limit(1)) for query in users):
+                session.execute(delete(Project).filter_by(id=project.id))
+
+
 def change(session: Session, project_id: int, *, name: str, shows_suggestions: bool) -> None:
     project = session.get_one(Project, project_id)
     if _find(session, name) not in (None, project):
@@ -80,6 +101,11 @@ def enrol(session: Session, project_id: int, name: str, role: Role | None = None
     membership.role = role or membership.role
     session.add(membership)
     return user
+
+
+def dismiss(session: Session, project_id: int, user: User) -> None:
+    """Their work stays, and counts as before."""
+    session.execute(delete(Membership).filter_by(project_id=project_id, user_id=user.id))
 
 
 def may_reset(session: Session, lead: User, user: User) -> bool:

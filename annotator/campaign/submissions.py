@@ -1,6 +1,7 @@
 """Submitted trees: all that is ever scored, exported or trained on."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import groupby
 from typing import NamedTuple
 
@@ -19,12 +20,13 @@ class Submission(NamedTuple):
     kind: Kind
     assisted: bool
     tree: list[Block]
+    saved_at: datetime
 
 
 def by_page(session: Session, *conditions: ColumnElement[bool]) -> Iterator[tuple[Page, list[Submission]]]:
     """The pages that have submissions, in the order that they were added, one page in memory at a time."""
     rows = session.execute(
-        select(Page, User, Annotation.kind, Annotation.assisted, Revision.tree)
+        select(Page, User, Annotation.kind, Annotation.assisted, Revision.tree, Revision.saved_at)
         .join(Annotation, Annotation.page_id == Page.id)
         .join(User, User.id == Annotation.author_id)
         .join(Revision, (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.submitted))
@@ -33,7 +35,10 @@ def by_page(session: Session, *conditions: ColumnElement[bool]) -> Iterator[tupl
         .execution_options(yield_per=100)
     )
     for page, group in groupby(rows, key=lambda row: row[0]):
-        yield page, [Submission(user, kind, assisted, tree or []) for _, user, kind, assisted, tree in group]
+        yield (
+            page,
+            [Submission(user, kind, assisted, tree or [], at) for _, user, kind, assisted, tree, at in group],
+        )
 
 
 def of_page(session: Session, page: Page) -> list[Submission]:
@@ -52,14 +57,34 @@ def settled(found: list[Submission]) -> list[Block] | None:
     return trees[0] if all(same(trees[0], other) for other in trees[1:]) else None
 
 
+def has_overtaken_gold(found: list[Submission]) -> bool:
+    """Whether someone submitted another tree after the page's gold was chosen."""
+    golds = [submission for submission in found if submission.kind == "gold"]
+    return any(
+        later.saved_at > gold.saved_at and not same(later.tree, gold.tree)
+        for gold in golds
+        for later in found
+    )
+
+
+def withdraw(session: Session, page: Page, author_id: int) -> None:
+    """Turn a person's submission back into their draft, so that it no longer counts."""
+    if annotation := work.annotation_of(session, page.id, author_id):
+        annotation.submitted = None
+
+
+def remove_gold(session: Session, page: Page) -> None:
+    for gold in session.scalars(select(Annotation).filter_by(page_id=page.id, kind="gold")):
+        gold.submitted = None
+
+
 def make_gold(session: Session, page: Page, author_id: int, lead_id: int) -> None:
     """Copy a person's submission as the page's gold, in place of any earlier. Their work stays as it is."""
     annotation = work.annotation_of(session, page.id, author_id)
     if annotation is None or annotation.submitted is None:
         raise InputError("That person has not submitted this page.")
     chosen = session.get_one(Revision, (annotation.id, annotation.submitted))
-    for gold in session.scalars(select(Annotation).filter_by(page_id=page.id, kind="gold")):
-        gold.submitted = None
+    remove_gold(session, page)
     mine = work.annotation_of(session, page.id, lead_id, "gold")
     base = mine and mine.current
     copy = Revision(based_on=base, token=f"gold:{base}", blocks=chosen.blocks, tree=chosen.tree)

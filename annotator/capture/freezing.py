@@ -3,6 +3,7 @@
 import asyncio
 import html
 import re
+from contextlib import suppress
 from urllib.request import DataHandler, Request
 
 import msgspec
@@ -12,6 +13,7 @@ from annotator.capture.live import Visit
 from annotator.capture.snapshot import ASSET_FOLDER, CONTENT_POLICY, Snapshot, asset_name, asset_type
 from annotator.capture.sources import SAVED_ORIGIN, Resource
 from annotator.capture.tab import Paused, Tab
+from annotator.capture.urls import page_address
 from annotator.discourse.errors import InputError
 from annotator.discourse.layout import Layout
 
@@ -41,6 +43,7 @@ class FrozenPage(msgspec.Struct):
     html: str
     assets: dict[str, bytes]
     missing_pictures: int
+    had_scripts: bool
 
 
 async def freeze(visit: Visit) -> FrozenPage:
@@ -62,6 +65,8 @@ async def freeze(visit: Visit) -> FrozenPage:
     url = visit.tab.page.url
     if url.startswith(SAVED_ORIGIN):
         url = frozen.stated_url if re.fullmatch(r"https?://\S+", frozen.stated_url) else ""
+    with suppress(ValueError):
+        url = url and page_address(url)
     head = [f'<head><meta charset="utf-8"><title>{frozen.title}</title>']
     if url:
         head.append(f'<link rel="canonical" href="{html.escape(url)}">')
@@ -72,7 +77,9 @@ async def freeze(visit: Visit) -> FrozenPage:
         else:
             head.append("<style>" + sheet.replace("</", r"<\/") + "</style>")
     page = f"{frozen.start}{''.join(head)}</head>{frozen.body or '<body></body>'}</html>"
-    return FrozenPage(url, filled(page, f"{ASSET_FOLDER}/"), assets, frozen.missing_pictures)
+    return FrozenPage(
+        url, filled(page, f"{ASSET_FOLDER}/"), assets, frozen.missing_pictures, visit.had_scripts
+    )
 
 
 async def measure(tab: Tab, page: FrozenPage) -> Snapshot:
@@ -87,7 +94,7 @@ async def measure(tab: Tab, page: FrozenPage) -> Snapshot:
     await tab.intercept({"urlPattern": f"{_FROZEN_URL}*"}, serve)
     await tab.page.goto(_FROZEN_URL)
     layout = msgspec.json.decode(await tab.run("measure"), type=Layout)
-    return Snapshot(page.url, page.html, page.assets, layout, page.missing_pictures)
+    return Snapshot(page.url, page.html, page.assets, layout, page.missing_pictures, page.had_scripts)
 
 
 async def _fetch(visit: Visit, url: str) -> Resource | None:
@@ -101,6 +108,6 @@ async def _fetch(visit: Visit, url: str) -> Resource | None:
 
 
 def _keep(assets: dict[str, bytes], file: Resource) -> str:
-    name = asset_name(file.body, file.media_type.partition(";")[0].strip().lower())
+    name = asset_name(file.body, file.media_type)
     assets[name] = file.body
     return name

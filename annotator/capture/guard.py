@@ -35,6 +35,8 @@ class Network:
     offline: bool = False
     local_hosts: frozenset[str] = frozenset()
     """Hosts that may be at a private address. Only a page that is itself on one can reach them."""
+    delay: float = 1.0
+    """Seconds between the pages that are asked of one host."""
     resolve: Callable[[str], Awaitable[list[str]]] = look_up
     is_public: Callable[[str], bool] = is_public
 
@@ -58,7 +60,7 @@ class Guard:
 
     def close(self) -> None:
         self._server.close()
-        self._hang_up()
+        self.hang_up()
 
     async def admit(self, host: str) -> None:
         """Make ready for a page that was asked for at this host, or raise InputError."""
@@ -69,9 +71,10 @@ class Guard:
         """Note where the page turned out to be: one that a local host redirects to may not be local."""
         if self._page_is_local and any(map(self._network.is_public, await self._reachable(host))):
             self._page_is_local = False
-            self._hang_up()
+            self.hang_up()
 
-    def _hang_up(self) -> None:
+    def hang_up(self) -> None:
+        """End every connection that is open."""
         for writer in list(self._tunnels):
             writer.close()
 

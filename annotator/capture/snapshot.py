@@ -35,7 +35,8 @@ class Snapshot(Struct, frozen=True):
     """Script-free. It refers to nothing but `assets/<name>`."""
     assets: dict[str, bytes]
     layout: Layout
-    missing_pictures: int = 0
+    missing_pictures: int
+    had_scripts: bool
 
 
 def asset_name(body: bytes, media_type: str) -> str:

@@ -12,6 +12,7 @@ from typing import Any, Self
 from playwright.async_api import Browser, CDPSession, Page
 from playwright.async_api import Error as BrowserError
 
+from annotator.capture import limits
 from annotator.capture.guard import Guard, Network
 from annotator.discourse.errors import InputError
 
@@ -70,6 +71,22 @@ class Tab:
                 "body": base64.b64encode(body).decode(),
             },
         )
+
+    async def read_body(self, paused: Paused, limit: int) -> bytes:
+        """A paused response's body, read piece by piece so that an endless one is refused."""
+        opened = await self.session.send("Fetch.takeResponseBodyAsStream", {"requestId": paused["requestId"]})
+        body, piece = bytearray(), {"eof": False}
+        try:
+            while not piece["eof"]:
+                piece = await self.session.send("IO.read", {"handle": opened["stream"], "size": 2**20})
+                data = str(piece["data"])
+                body += base64.b64decode(data) if piece.get("base64Encoded") else data.encode()
+                limits.check_bytes(len(body), limit)
+        except BrowserError as error:
+            raise InputError("the connection broke before all of it had come") from error
+        finally:
+            await self.session.send("IO.close", {"handle": opened["stream"]})
+        return bytes(body)
 
     async def let_through(self, paused: Paused) -> None:
         await self.session.send("Fetch.continueRequest", {"requestId": paused["requestId"]})

@@ -1,7 +1,6 @@
 """Commands that go from files to files: parse, score, train."""
 
 import sys
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -24,27 +23,41 @@ from annotator.discourse.wording import counted
     metavar="FILE",
     help="A model from `webdp train`. [default: the bundled one]",
 )
+@options.keep_notices
+@options.delay
 @options.offline
 def parse(
-    given: tuple[str, ...], output: Path, pages: Path | None, model: Path | None, offline: bool
+    given: tuple[str, ...],
+    output: Path,
+    pages: Path | None,
+    model: Path | None,
+    keep_notices: bool,
+    delay: float,
+    offline: bool,
 ) -> None:
     """Write each page's main content and its tree as a WebDocs file, with no database.
 
     Given WebDocs files, it keeps their blocks, ignores their labels, and takes layout from --pages.
     """
     from annotator.capture.browser import Browser
-    from annotator.capture.sources import Source
+    from annotator.capture.crawl import Robots
     from annotator.parsing.tree import Parser
-    from annotator.pipeline.parsing import inputs_in, parse_into
+    from annotator.pipeline.gathering import Gatherer, Wishes
+    from annotator.pipeline.inputs import inputs_in, scratch_unzipper
+    from annotator.pipeline.parsing import documents_in, parse_into
 
     options.check_folder(pages)
     with naming(model):
-        parser = Parser.from_bytes(model.read_bytes()) if model else Parser.bundled()
-    inputs, faults = inputs_in(given)
-    typed = [source.url for source in inputs if isinstance(source, Source) and source.is_live]
-    with Browser(options.network(offline, typed)) as browser:
-        outcomes = with_progress(parse_into(output, inputs, pages, parser, browser), len(inputs), "Parsing")
-        states = tell(chain(faults, outcomes))
+        own = Parser.from_bytes(model.read_bytes()) if model else None
+    found = {name: documents_in(name) for name in given}
+    documents = [entry for entries in found.values() for entry in entries]
+    with scratch_unzipper() as unzipper:
+        inputs = inputs_in([name for name in found if not found[name]], unzipper)
+        with Browser(options.network(offline, inputs, delay)) as browser:
+            wishes = Wishes(keep_notices=keep_notices)
+            gatherer = Gatherer(browser, Robots(browser), lambda: own or Parser.bundled(), wishes)
+            outcomes = parse_into(output, inputs, documents, pages, gatherer)
+            states = tell(with_progress(outcomes, len(inputs) + len(documents), "Parsing"))
     conclude(states, "Parsed", "page")
 
 

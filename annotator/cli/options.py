@@ -25,6 +25,18 @@ data = click.option(
 )
 project = click.option("--project", metavar="NAME", help="Needed only where there are several.")
 offline = click.option("--offline", is_flag=True, help="Make no network request at all.")
+delay = click.option(
+    "--delay",
+    type=click.FloatRange(0, 60),
+    default=1.0,
+    envvar="WEBDP_DELAY",
+    show_default=True,
+    metavar="SECONDS",
+    help="The least time between two pages of one host.",
+)
+keep_notices = click.option(
+    "--keep-notices", is_flag=True, help="Keep pages that look like an error, sign-in or verification screen."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 pages = click.option(
     "--pages", type=PATH, metavar="DIR", help="The folder that holds <name>.html for each document."
@@ -47,16 +59,18 @@ def open_workspace(given: Path | None, *, make: bool = True) -> "Workspace":
     return Workspace(folder)
 
 
-def network(is_offline: bool, typed: Iterable[str] = ()) -> "Network":
+def network(is_offline: bool, typed: Iterable[object] = (), delay: float = 1.0) -> "Network":
     """A URL that is typed at the command line may name a local host."""
+    from annotator.capture.crawl import Target
     from annotator.capture.guard import Network
-    from annotator.capture.sources import host_of
+    from annotator.capture.urls import host_of
 
     hosts = set(os.environ.get("WEBDP_LOCAL_HOSTS", "").lower().replace(",", " ").split())
-    for url in typed:
+    for item in typed:
         with suppress(InputError):
-            hosts.add(host_of(url))
-    return Network(is_offline, frozenset(hosts))
+            if isinstance(item, Target):
+                hosts.add(host_of(item.url))
+    return Network(is_offline, frozenset(hosts), delay)
 
 
 def check_folder(folder: Path | None) -> None:

@@ -1,6 +1,5 @@
 """Commands that work on a project: add, import, export, agreement."""
 
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -8,31 +7,69 @@ import click
 from annotator.cli import options
 from annotator.cli.output import conclude, print_figures, tell, with_progress
 from annotator.discourse.errors import InputError
-from annotator.discourse.wording import counted
+from annotator.discourse.wording import counted, listed
 
 
 @click.command()
 @click.argument("given", metavar="SOURCE...", nargs=-1, required=True)
+@click.option(
+    "--depth", type=click.IntRange(0), default=0, metavar="N", help="Follow links this many levels deep."
+)
+@click.option(
+    "--max-pages",
+    type=click.IntRange(1),
+    default=500,
+    show_default=True,
+    metavar="N",
+    help="For a crawl or sitemap.",
+)
+@click.option(
+    "--match", default="", metavar="TEXT", help="Follow only URLs that hold this. * stands for anything."
+)
+@click.option(
+    "--site", "sites", multiple=True, metavar="HOST", help="Follow links to this site and its subdomains too."
+)
+@options.keep_notices
+@options.delay
 @options.offline
 @options.project
 @options.data
-def add(given: tuple[str, ...], offline: bool, project: str | None, data: Path | None) -> None:
-    """Capture pages into the project: URLs, saved HTML files, folders of them, and lists of URLs."""
+def add(
+    given: tuple[str, ...],
+    depth: int,
+    max_pages: int,
+    match: str,
+    sites: tuple[str, ...],
+    keep_notices: bool,
+    delay: float,
+    offline: bool,
+    project: str | None,
+    data: Path | None,
+) -> None:
+    """Capture pages into the project.
+
+    A SOURCE is a URL, a sitemap, a list of URLs, an HTML, MHTML, WARC or WACZ file, or a folder or zip.
+    """
     from annotator.campaign import adding, projects
     from annotator.capture.browser import Browser
-    from annotator.pipeline.inputs import sources_in
+    from annotator.capture.crawl import Scope
+    from annotator.capture.urls import sites_in
+    from annotator.pipeline.batches import Outcome
+    from annotator.pipeline.gathering import Wishes
+    from annotator.pipeline.inputs import inputs_in, scratch_unzipper
 
-    sources, faults = sources_in(given)
-    if not sources:
-        return conclude(tell(faults), "Added", "page")
-    network = options.network(offline, [source.url for source in sources if source.is_live])
-    with options.open_workspace(data) as workspace, Browser(network) as browser:
-        with workspace.write() as session:
-            project_id = projects.choose(session, project, make=True).id
-        outcomes = with_progress(
-            adding.add(workspace, project_id, sources, browser), len(sources), "Capturing"
-        )
-        states = tell(chain(faults, outcomes))
+    wishes = Wishes(Scope(depth, max_pages, sites_in(" ".join(sites)), match), keep_notices)
+    with scratch_unzipper() as unzipper:
+        inputs = inputs_in(given, unzipper)
+        if len(faults := [item for item in inputs if isinstance(item, Outcome)]) == len(inputs):
+            return conclude(tell(faults), "Added", "page")
+        with (
+            options.open_workspace(data) as workspace,
+            projects.to_add_to(workspace, project) as chosen,
+            Browser(options.network(offline, inputs, delay)) as browser,
+        ):
+            outcomes = adding.add(workspace, chosen.id, inputs, browser, wishes)
+            states = tell(with_progress(outcomes, None if depth else len(inputs), "Capturing"))
     return conclude(states, "Added", "page")
 
 
@@ -55,9 +92,12 @@ def import_(
 
     entries, author = dataset.entries(path), names.tidy(author)
     options.check_folder(pages)
-    with options.open_workspace(data) as workspace, Browser(options.network(offline)) as browser:
-        with workspace.write() as session:
-            chosen = projects.choose(session, project, make=True)
+    tell([importing.note_on(path, entries)])
+    with (
+        options.open_workspace(data) as workspace,
+        projects.to_add_to(workspace, project) as chosen,
+        Browser(options.network(offline)) as browser,
+    ):
         outcomes = importing.import_documents(workspace, chosen, author, entries, pages, browser)
         states = tell(with_progress(outcomes, len(entries), "Importing"))
     conclude(states, "Imported", "document", skipped="unchanged")
@@ -99,8 +139,11 @@ def export(
         except exporting.DisputeError as error:
             ways = "Choose their gold in the browser, or use --prefer NAME, --of NAME or --skip-disputed."
             raise InputError(f"{error} {ways}") from error
-    for line in (f"Exported {counted(summary.documents, 'document')} to {folder}.", *summary.notes()):
-        click.echo(line)
+    click.echo(f"Exported {counted(summary.documents, 'document')} to {folder}.")
+    if summary.disputed:
+        click.echo(f"Left out, as people differ on them: {listed(summary.disputed)}.")
+    for warning in summary.warnings():
+        click.echo(warning)
 
 
 @click.command()

@@ -36,9 +36,10 @@ _RESTART_SECONDS = 2
     default="",
     help="The address that people use, if it is not this machine's own.",
 )
+@options.delay
 @options.offline
 @options.data
-def serve(port: int, demo: bool, host: str, url: str, offline: bool, data: Path | None) -> None:
+def serve(port: int, demo: bool, host: str, url: str, delay: float, offline: bool, data: Path | None) -> None:
     """Run the web app, with its worker."""
     import logging
 
@@ -62,7 +63,9 @@ def serve(port: int, demo: bool, host: str, url: str, offline: bool, data: Path 
             url_scheme=public.scheme or "http",
             max_request_body_size=UPLOAD_BYTES,
         )
-        with _worker_beside(workspace.folder, offline):
+        with _worker_beside(
+            ["--data", str(workspace.folder), "--delay", str(delay), *["--offline"] * offline]
+        ):
             click.echo(f"{greeting}\n\nThe data is in {workspace.folder}. Ctrl+C stops the server.")
             threading.Thread(target=_warm_up, daemon=True).start()
             server.run()
@@ -70,9 +73,10 @@ def serve(port: int, demo: bool, host: str, url: str, offline: bool, data: Path 
 
 @click.command()
 @click.option("--until-input-ends", is_flag=True, hidden=True)
+@options.delay
 @options.offline
 @options.data
-def worker(until_input_ends: bool, offline: bool, data: Path | None) -> None:
+def worker(until_input_ends: bool, delay: float, offline: bool, data: Path | None) -> None:
     """Run a worker alone: it captures and imports what is added in the browser."""
     from annotator.campaign.worker import run
 
@@ -87,7 +91,7 @@ def worker(until_input_ends: bool, offline: bool, data: Path | None) -> None:
     if until_input_ends:
         threading.Thread(target=stop_with_parent, daemon=True).start()
     with options.open_workspace(data) as workspace:
-        run(workspace, options.network(offline), stop)
+        run(workspace, options.network(offline, delay=delay), stop)
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -101,19 +105,19 @@ def _listening(host: str, port: int) -> socket.socket:
 def _greeting(workspace: "Workspace", address: str, demo: bool) -> str:
     from annotator.campaign import people
 
-    if demo:
-        from annotator.campaign.demo import prepare
-
-        click.echo("Getting the demo ready.", err=True)
-        token, project_id, page_id = prepare(workspace)
-        page = f"{urlsplit(address).path}/projects/{project_id}/pages/{page_id}"
-        return f"Open this link to label a sample page:\n\n  {address}/join/{token}?next={page}"
     with workspace.write() as session:
-        if people.has_owner(session):
-            return f"The annotator is at {address}/"
-        return (
-            f"Open this link to make the lead's account:\n\n  {address}/join/{people.new_link(session, None)}"
-        )
+        token = None if people.has_owner(session) else people.new_link(session, None)
+    if token and not demo:
+        return f"Open this link to make the lead's account:\n\n  {address}/join/{token}"
+    if not demo:
+        return f"The annotator is at {address}/"
+    from annotator.campaign.demo import prepare
+
+    click.echo("Getting the demo ready.", err=True)
+    guest, project_id, page_id = prepare(workspace)
+    page = f"{urlsplit(address).path}/projects/{project_id}/pages/{page_id}"
+    own = "" if token else f"\n\nYour own projects are at {address}/sign-in"
+    return f"Open this link to label a sample page:\n\n  {address}/join/{guest}?next={page}{own}"
 
 
 def _warm_up() -> None:
@@ -124,25 +128,14 @@ def _warm_up() -> None:
 
 
 @contextmanager
-def _worker_beside(folder: Path, offline: bool) -> Iterator[None]:
+def _worker_beside(arguments: list[str]) -> Iterator[None]:
     """The worker is a process, as a busy thread would slow every save. It ends even if this is killed."""
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "annotator.cli",
-        "worker",
-        "--until-input-ends",
-        "--data",
-        str(folder),
-    ]
+    command = [sys.executable, "-P", "-m", "annotator.cli", "worker", "--until-input-ends", *arguments]
     stop = threading.Event()
 
     def supervise() -> None:
         while not stop.is_set():
-            with subprocess.Popen(
-                command + ["--offline"] * offline, stdin=subprocess.PIPE, start_new_session=True
-            ) as child:
+            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
                 while not stop.wait(_RESTART_SECONDS) and child.poll() is None:
                     pass
 

@@ -1,5 +1,6 @@
 """Blocks and their edges. An annotation is a list of blocks in reading order."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -80,5 +81,5 @@ def standalone(blocks: Iterable[Block], layout: Layout | None) -> list[Block]:
 
 
 def bare(text: str) -> str:
-    """Text as it is compared: with no white space."""
-    return "".join(text.split())
+    """Text as it is compared: composed, and with no white space."""
+    return unicodedata.normalize("NFC", "".join(text.split()))

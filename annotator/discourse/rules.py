@@ -34,6 +34,8 @@ def check_draft(blocks: Sequence[Block], schema: Schema, layout: Layout | None =
 
 def check_complete(blocks: Sequence[Block]) -> None:
     """Raise RuleError unless a valid draft is ready to submit: all decided and all reviewed."""
+    if blocks and not kept(blocks):
+        raise RuleError(blocks, blocks[0], "every block is left out, and a submission needs one that is kept")
     for block in kept(blocks):
         if block.parent is None:
             raise RuleError(blocks, block, "its parent is undecided")

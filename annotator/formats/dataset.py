@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from annotator.capture.sources import HTML_SUFFIXES
 from annotator.discourse.errors import InputError
+from annotator.formats.webdocs import is_document
 
 SPLITS = ("train", "dev", "test")
 SUFFIXES = (".tsv", ".txt")
@@ -25,10 +26,6 @@ class Entry(NamedTuple):
     def name(self) -> str:
         return self.path.stem
 
-    @property
-    def label(self) -> str:
-        return str(self.path)
-
 
 def entries(path: Path) -> list[Entry]:
     """The documents of a dataset, of one folder of documents, or the one that a file is."""
@@ -36,9 +33,7 @@ def entries(path: Path) -> list[Entry]:
         raise InputError(f"{path}: no such file or directory")
     if path.is_dir():
         splits = [folder for split in SPLITS for folder in path.iterdir() if _split_of(folder) == split]
-        files = [
-            file for folder in splits or [path] for file in sorted(folder.iterdir()) if _is_document(file)
-        ]
+        files = [file for folder in splits or [path] for file in sorted(folder.iterdir()) if _is_table(file)]
     else:
         files = [path]
     if not files:
@@ -46,10 +41,21 @@ def entries(path: Path) -> list[Entry]:
     return [Entry(file, _split_of(file.absolute().parent)) for file in files]
 
 
-def page_of(name: str, pages: Path) -> Path:
-    """The saved page of a document."""
-    candidates = [pages / f"{name}{suffix}" for suffix in HTML_SUFFIXES]
-    return next(filter(Path.exists, candidates), candidates[0])
+def passed_over(path: Path, taken: list[Entry]) -> list[str]:
+    """The names of the documents and folders of documents in a dataset that are in none of its splits."""
+    read = {place for entry in taken for place in (entry.path, entry.path.parent)}
+    others = [place for place in sorted(path.iterdir()) if place not in read] if path.is_dir() else []
+    inside = {place: place.iterdir() if place.is_dir() else [place] for place in others}
+    return [
+        place.name for place in others if any(_is_table(file) and is_document(file) for file in inside[place])
+    ]
+
+
+def page_of(entry: Entry, pages: Path) -> Path:
+    """The saved page of a document. Where two splits use one name, it is `<name>.<split>.html`."""
+    stems = (f"{entry.name}.{entry.split}", entry.name)
+    candidates = (pages / f"{stem}{suffix}" for stem in stems for suffix in HTML_SUFFIXES)
+    return next(filter(Path.exists, candidates), pages / f"{entry.name}.html")
 
 
 def write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
@@ -81,7 +87,12 @@ def _earlier_export(folder: Path) -> list[Path]:
     except (ValueError, KeyError, TypeError):
         raise InputError(f"{manifest} is not the manifest of an export; choose an empty folder") from None
     parts = [folder / name for name in (*SPLITS, "pages") if (folder / name).exists()]
-    for file in (file for part in parts for file in (part, *part.rglob("*")) if not file.is_dir()):
+    for file in (
+        file
+        for part in parts
+        for file in (part, *part.rglob("*"))
+        if not file.is_dir() and file.name != ".DS_Store"
+    ):
         if digests.get(file.relative_to(folder).as_posix()) != hashlib.sha256(file.read_bytes()).hexdigest():
             raise InputError(f"{file} is not as an earlier export left it; choose an empty folder")
     return parts
@@ -91,6 +102,6 @@ def _split_of(folder: Path) -> str | None:
     return folder.name.lower() if folder.name.lower() in SPLITS and folder.is_dir() else None
 
 
-def _is_document(file: Path) -> bool:
+def _is_table(file: Path) -> bool:
     # Office programs and macOS leave hidden files beside the ones that they open.
     return file.suffix.lower() in SUFFIXES and not file.name.startswith((".", "~$")) and file.is_file()

@@ -8,7 +8,9 @@ from functools import lru_cache
 
 from bs4 import UnicodeDammit
 
+from annotator.capture.sources import damaged_utf8
 from annotator.discourse.errors import InputError
+from annotator.discourse.wording import counted
 
 Row = dict[str, str]
 """Cells by column key."""
@@ -18,6 +20,11 @@ csv.field_size_limit(2**31 - 1)
 
 
 def decode(raw: bytes) -> str:
+    if damaged_utf8(raw):
+        line = next(
+            n for n, text in enumerate(raw.decode(errors="replace").split("\n"), 1) if "\ufffd" in text
+        )
+        raise InputError(f"line {line}: it has a byte that is not UTF-8, as the rest of the file is")
     return UnicodeDammit(raw, user_encodings=["utf-8"]).unicode_markup or ""
 
 
@@ -47,7 +54,9 @@ def rows(raw: bytes, first_column: str) -> Iterator[tuple[int, Row]]:
         if not any(cells) or cells == header:
             continue
         if len(cells) < len(columns) or any(cells[len(columns) :]):
-            raise InputError(f"line {line}: it has {len(cells)} cells, but the header has {len(columns)}")
+            raise InputError(
+                f"line {line}: it has {counted(len(cells), 'cell')}, but the header has {len(columns)}"
+            )
         yield line, dict(zip(columns, cells, strict=False))
 
 

@@ -15,7 +15,8 @@ Made = TypeVar("Made")
 class Outcome(NamedTuple):
     """What became of one input."""
 
-    state: Literal["done", "skipped", "failed"]
+    state: Literal["done", "skipped", "failed", "noted"]
+    """What is only noted is a remark on the way, and counts as no input."""
     message: str = ""
     """What a person should be told. It names the input."""
 

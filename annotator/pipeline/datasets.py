@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from annotator.capture import sources
+from annotator.capture import saved
 from annotator.capture.browser import Browser
 from annotator.capture.guard import Network
 from annotator.capture.snapshot import Snapshot
@@ -16,6 +16,7 @@ from annotator.formats.dataset import Entry
 from annotator.parsing.anchors import anchor
 from annotator.parsing.tree import Example
 from annotator.pipeline.batches import each
+from annotator.pipeline.pages import capture
 
 
 def read_labelled(path: Path, schema: Schema = WEBDP) -> list[Block]:
@@ -27,10 +28,10 @@ def read_labelled(path: Path, schema: Schema = WEBDP) -> list[Block]:
     return blocks
 
 
-def capture_page_of(browser: Browser, name: str, pages: Path) -> Snapshot:
-    path = dataset.page_of(name, pages)
+def capture_page_of(browser: Browser, entry: Entry, pages: Path) -> Snapshot:
+    path = dataset.page_of(entry, pages)
     with naming(path):
-        return browser.capture(sources.from_file(path))
+        return capture(browser, saved.from_file(path))
 
 
 def training_set(folder: Path, pages: Path | None) -> tuple[list[Entry], Path | None]:
@@ -49,9 +50,9 @@ def load_examples(entries: Sequence[Entry], pages: Path | None) -> Iterator[Exam
 
     def load(entry: Entry) -> Example:
         blocks = read_labelled(entry.path)
-        if pages is None or not dataset.page_of(entry.name, pages).exists():
+        if pages is None or not dataset.page_of(entry, pages).exists():
             return Example(entry.name, blocks, None)
-        layout = capture_page_of(browser, entry.name, pages).layout
+        layout = capture_page_of(browser, entry, pages).layout
         return Example(entry.name, anchor(blocks, layout), layout)
 
     with Browser(Network(offline=True)) as browser:

@@ -4,12 +4,17 @@ from typing import NamedTuple
 
 from annotator.capture import limits
 from annotator.capture.browser import Browser
+from annotator.capture.notices import notice_in
 from annotator.capture.snapshot import Snapshot
 from annotator.capture.sources import Source
-from annotator.discourse.blocks import Block, kept
-from annotator.discourse.errors import InputError, naming
+from annotator.discourse.blocks import Block, content_of, kept
+from annotator.discourse.errors import InputError
+from annotator.discourse.layout import PICTURE
 from annotator.parsing.cut import cut
 from annotator.parsing.tree import Parser
+
+# A saved page that shows less text than this may have been wiped by scripts that miss their server.
+_SUSPICIOUSLY_SHORT = 500
 
 
 class ParsedPage(NamedTuple):
@@ -18,13 +23,30 @@ class ParsedPage(NamedTuple):
     blocks: list[Block]
 
 
-def parse_page(browser: Browser, source: Source, parser: Parser) -> ParsedPage:
-    """Raises InputError, naming the source, unless it is a page with something to annotate."""
-    with naming(source.label):
-        snapshot = browser.capture(source)
-        blocks = cut(snapshot.layout)
-        if not kept(blocks):
-            raise InputError("the page is empty: it shows no text and no picture")
-        if len(blocks) > limits.BLOCKS:
-            raise InputError(f"the page has {len(blocks):,} blocks, over the limit of {limits.BLOCKS:,}")
-    return ParsedPage(source, snapshot, parser.complete(blocks, snapshot.layout))
+def capture(browser: Browser, source: Source) -> Snapshot:
+    snapshot = browser.capture(source)
+    if source.is_live or not snapshot.had_scripts or len(snapshot.layout.stream) >= _SUSPICIOUSLY_SHORT:
+        return snapshot
+    still = browser.capture(source, scripts=False)
+    return still if len(still.layout.stream) > 2 * len(snapshot.layout.stream) else snapshot
+
+
+def parse_snapshot(
+    source: Source, snapshot: Snapshot, parser: Parser, *, keep_notices: bool = False
+) -> ParsedPage:
+    """Raises InputError unless the page has something to annotate."""
+    layout = snapshot.layout
+    if (lines := sum(run.breaks > 0 for run in layout.runs)) > limits.LINES:
+        raise InputError(f"the page has {lines:,} lines, over the limit of {limits.LINES:,}")
+    blocks = cut(layout)
+    if not kept(blocks) or (
+        not layout.stream.replace(PICTURE, "").strip() and snapshot.missing_pictures >= len(layout.runs)
+    ):
+        raise InputError("the page is empty: it shows no text, and no picture that loads")
+    if len(blocks) > limits.BLOCKS:
+        raise InputError(f"the page has {len(blocks):,} blocks, over the limit of {limits.BLOCKS:,}")
+    texts = [(block, content.text) for block in blocks if not (content := content_of(block, layout)).picture]
+    main = [text for block, text in texts if not block.left_out]
+    if not keep_notices and (notice := notice_in(layout.title, main, [text for _, text in texts])):
+        raise InputError(notice)
+    return ParsedPage(source, snapshot, parser.complete(blocks, layout))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from annotator.discourse.errors import InputError
 from annotator.discourse.scores import tally
+from annotator.discourse.wording import listed
 from annotator.formats import dataset, webdocs
 from annotator.formats.dataset import Entry
 from annotator.pipeline.batches import Outcome
@@ -28,8 +29,7 @@ def score(gold: Path, predicted: Path) -> tuple[Figures, list[Outcome]]:
             raise InputError(f"No document of {gold} has the name of one in {predicted}.")
         for mine, theirs, other in ((left, right, predicted), (right, left, gold)):
             if alone := [entry.name for key, entry in mine.items() if key not in theirs]:
-                named = ", ".join(alone[:10]) + (f" and {len(alone) - 10} more" if len(alone) > 10 else "")
-                outcomes.append(Outcome("skipped", f"Not scored, as {other} lacks them: {named}."))
+                outcomes.append(Outcome("skipped", f"Not scored, as {other} lacks them: {listed(alone)}."))
     tallies = []
     for one, other_one in pairs:
         try:

@@ -22,7 +22,7 @@ from annotator.discourse.schema import Schema
 
 Role = Literal["lead", "annotator"]
 Kind = Literal["work", "gold"]
-JobState = Literal["queued", "running", "done", "skipped", "failed", "cancelled"]
+JobState = Literal["queued", "running", "done", "skipped", "noted", "failed", "cancelled"]
 
 
 def now() -> datetime:
@@ -136,6 +136,9 @@ class Page(Base):
     url: Mapped[str] = mapped_column(default="", index=True)
     source: Mapped[str] = mapped_column(default="")
     """The account on a shared host, else the domain."""
+    was_live: Mapped[bool] = mapped_column(default=False)
+    """It was fetched from its URL. A saved file only states one."""
+    is_removed: Mapped[bool] = mapped_column(default=False)
     added_at: Mapped[datetime] = mapped_column(default=now)
     fingerprint: Mapped[str] = mapped_column(index=True)
     """A hash of its main content, by which a duplicate is known."""
@@ -196,13 +199,17 @@ class Revision(Base):
 
 class Job(Base):
     __tablename__ = "jobs"
+    # A worker must never take a new job for the cleared one that had its id.
+    __table_args__ = ({"sqlite_autoincrement": True},)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
     kind: Mapped[str]
+    batch: Mapped[str] = mapped_column(index=True)
+    """The same for all that was asked for at once, and all that it led to."""
     label: Mapped[str]
     options: Mapped[dict[str, Any]] = mapped_column(JSON, default=dict)
-    upload_key: Mapped[str | None] = mapped_column(ForeignKey("blobs.key"))
+    upload_key: Mapped[str | None] = mapped_column(ForeignKey("blobs.key"), index=True)
     state: Mapped[JobState] = mapped_column(String, default="queued", index=True)
     message: Mapped[str] = mapped_column(default="")
     attempts: Mapped[int] = mapped_column(default=0)

@@ -32,9 +32,12 @@ PERMISSIONS = {
     "projects.settings": Who.LEAD,
     "projects.team": Who.LEAD,
     "projects.password_link": Who.LEAD,
+    "projects.dismiss": Who.LEAD,
     "pages.index": Who.MEMBER,
     "pages.next_page": Who.MEMBER,
     "pages.add": Who.LEAD,
+    "pages.remove": Who.LEAD,
+    "pages.restore": Who.LEAD,
     "pages.activity": Who.LEAD,
     "pages.change_jobs": Who.LEAD,
     "editor.show": Who.MEMBER,
@@ -46,6 +49,8 @@ PERMISSIONS = {
     "agreement.report": Who.LEAD,
     "agreement.compare": Who.LEAD,
     "agreement.make_gold": Who.LEAD,
+    "agreement.remove_gold": Who.LEAD,
+    "agreement.give_back": Who.LEAD,
     "data.index": Who.LEAD,
     "data.export": Who.LEAD,
     "data.upload": Who.LEAD,
@@ -70,6 +75,10 @@ def sign_in(user: User) -> None:
     session.clear()
     session.permanent = True
     login_user(_SignedIn(user))
+
+
+def is_owner() -> bool:
+    return bool(current_user.is_authenticated and current_user.user.is_owner)
 
 
 def _check() -> None:

@@ -44,7 +44,8 @@ def sign_out() -> ResponseReturnValue:
 def join(token: str) -> ResponseReturnValue:
     link = people.follow(reader(), token)
     if link.user and link.signs_in:
-        access.sign_in(link.user)
+        if not access.is_owner():
+            access.sign_in(link.user)
         return redirect(_wanted())
     if link.user is None:
         return _set_up()
@@ -62,7 +63,8 @@ def join(token: str) -> ResponseReturnValue:
 def leave_demo() -> ResponseReturnValue:
     """The demo's guest had the link that the server printed, as the first owner would."""
     if not here().project.is_demo or people.has_owner(reader()):
-        return redirect(url_for("projects.home" if here().user.is_owner else ".sign_in"))
+        flash("This installation has its owner already. Sign in with your own account.")
+        return redirect(url_for(".sign_in"))
     return _set_up()
 
 

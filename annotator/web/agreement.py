@@ -7,7 +7,7 @@ from annotator.campaign import agreement, submissions
 from annotator.discourse.scores import tally
 from annotator.report.differences import side_by_side
 from annotator.report.figures import figures
-from annotator.web.context import here, reader, workspace
+from annotator.web.context import form_id, here, reader, workspace
 
 views = Blueprint("agreement", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -29,6 +29,7 @@ def compare() -> ResponseReturnValue:
     return render_template(
         "compare.html",
         work=work,
+        has_gold=gold is not None,
         shown=shown,
         is_gold=[gold is not None and submissions.same(gold, tree) for tree in trees],
         rows=side_by_side(trees[0], trees[-1]) if trees else [],
@@ -39,8 +40,21 @@ def compare() -> ResponseReturnValue:
 @views.post("/pages/<int:page_id>/gold")
 def make_gold() -> ResponseReturnValue:
     with workspace().write() as session:
-        submissions.make_gold(
-            session, here().page, request.form.get("author", 0, type=int) % 2**31, here().user.id
-        )
+        submissions.make_gold(session, here().page, form_id("author"), here().user.id)
     flash("That labelling is now this page's gold, and is the one that an export holds.", "good")
+    return redirect(url_for(".compare"))
+
+
+@views.post("/pages/<int:page_id>/gold/remove")
+def remove_gold() -> ResponseReturnValue:
+    with workspace().write() as session:
+        submissions.remove_gold(session, here().page)
+    return redirect(url_for(".compare"))
+
+
+@views.post("/pages/<int:page_id>/return")
+def give_back() -> ResponseReturnValue:
+    with workspace().write() as session:
+        submissions.withdraw(session, here().page, form_id("author"))
+    flash("It is their draft again, and counts when they next submit it.", "good")
     return redirect(url_for(".compare"))

@@ -8,7 +8,7 @@ from flask_wtf import CSRFProtect
 
 from annotator.campaign import Workspace
 from annotator.capture.limits import MEGABYTE
-from annotator.discourse.wording import counted
+from annotator.discourse.wording import counted, listed
 from annotator.report.figures import shown
 from annotator.resources import STATIC
 from annotator.web import access, accounts, agreement, context, data, editor, errors, pages, projects
@@ -49,7 +49,7 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     errors.init_app(app)
     for module in (accounts, projects, pages, editor, agreement, data):
         app.register_blueprint(module.views)
-    app.jinja_env.filters.update(score=shown, counted=counted)
+    app.jinja_env.filters.update(score=shown, counted=counted, listed=listed)
     app.after_request(_add_headers)
     return app
 

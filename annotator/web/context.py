@@ -56,6 +56,12 @@ def here() -> Context:
     return context
 
 
+def form_id(field: str) -> int:
+    """A row's id from a form, or 0, which no row has."""
+    number = request.form.get(field, 0, type=int)
+    return number if 0 < number < 2**31 else 0
+
+
 def link_to(token: str) -> str:
     """A link to send to someone else."""
     origin = current_app.config["PUBLIC_ORIGIN"] or request.host_url.rstrip("/")

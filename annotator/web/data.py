@@ -10,7 +10,6 @@ from flask.typing import ResponseReturnValue
 from annotator.campaign import exporting, jobs, names, projects, uploads
 from annotator.capture.sources import file_name
 from annotator.discourse.errors import InputError
-from annotator.discourse.wording import counted
 from annotator.web.context import here, reader, workspace
 
 views = Blueprint("data", __name__, url_prefix="/projects/<int:project_id>")
@@ -44,12 +43,10 @@ def export() -> ResponseReturnValue:
 @views.post("/import")
 def upload() -> ResponseReturnValue:
     author = names.tidy(request.form["author"])
-    files = [
-        (file_name(file.filename), file.read()) for file in request.files.getlist("files") if file.filename
-    ]
+    files = [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
     if not files:
         raise InputError("Choose a zip of a dataset, or some of its .tsv files.")
-    label, packed = files[0][0] if len(files) == 1 else counted(len(files), "file"), uploads.pack(files)
+    label, packed = uploads.pack(files)
     with workspace().write() as session:
         jobs.enqueue(session, here().project.id, "import", label, packed, author=author)
     return redirect(url_for("pages.index"))

@@ -82,8 +82,10 @@ def load() -> ResponseReturnValue:
 def save() -> ResponseReturnValue:
     user, project, page = here().user, here().project, here().page
     revision = work.checked(project, pages.layout_of(reader(), page), _body(work.Draft))
+    # Suggestions may have been turned off since the page was opened with them.
+    assisted = project.shows_suggestions or any(block.confidence is not None for block in revision.blocks)
     with workspace().write() as session:
-        saved = work.save(session, page.id, user.id, revision, assisted=project.shows_suggestions)
+        saved = work.save(session, page.id, user.id, revision, assisted=assisted)
     if saved.is_stale:
         return json_error(
             409, "This page was saved from somewhere else. Both versions are kept.", revision=saved.revision

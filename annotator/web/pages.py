@@ -3,10 +3,12 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import jobs, progress, uploads
-from annotator.capture.sources import file_name, urls_in
+from annotator.campaign import jobs, pages, progress, uploads
+from annotator.capture.crawl import Scope, Target
+from annotator.capture.urls import sites_in, urls_in
 from annotator.discourse.errors import InputError
-from annotator.web.context import here, reader, workspace
+from annotator.pipeline.gathering import Wishes
+from annotator.web.context import form_id, here, reader, workspace
 
 views = Blueprint("pages", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -17,8 +19,11 @@ def index() -> ResponseReturnValue:
     listing = progress.listing(
         reader(), here().project.id, here().user.id, screen, everyones=here().role == "lead"
     )
+    removed = pages.removed(reader(), here().project.id) if here().role == "lead" else []
     size = progress.PAGES_A_SCREEN
-    return render_template("pages.html", listing=listing, screen=screen, size=size, **_jobs())
+    return render_template(
+        "pages.html", listing=listing, screen=screen, size=size, scope=Scope(), removed=removed, **_jobs()
+    )
 
 
 @views.get("/next")
@@ -32,15 +37,43 @@ def next_page() -> ResponseReturnValue:
 
 @views.post("/pages")
 def add() -> ResponseReturnValue:
-    urls = urls_in(request.form.get("urls", ""))
+    typed = request.form.get("urls", "")
+    urls = urls_in(typed) or typed.split()[:1]
     files = [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
     if not urls and not files:
         raise InputError("Give at least one URL, or choose a saved page.")
+    scope = Scope(
+        request.form.get("depth", 0, type=int),
+        request.form.get("max_pages", Scope().max_pages, type=int),
+        sites_in(request.form.get("sites", "")),
+        request.form.get("pattern", "").strip(),
+    )
+    wishes, batch, project_id = (
+        Wishes(scope, "keep_notices" in request.form),
+        jobs.new_batch(),
+        here().project.id,
+    )
+    upload = uploads.pack(files) if files else None
     with workspace().write() as session:
         for url in urls:
-            jobs.enqueue(session, here().project.id, "url", url)
-        for name, body in files:
-            jobs.enqueue(session, here().project.id, "file", name, uploads.pack([(file_name(name), body)]))
+            jobs.enqueue(session, project_id, "url", url, batch=batch, wishes=wishes, target=Target(url))
+        if upload:
+            jobs.enqueue(session, project_id, "upload", *upload, batch=batch, wishes=wishes)
+    return redirect(url_for(".index"))
+
+
+@views.post("/pages/<int:page_id>/remove")
+def remove() -> ResponseReturnValue:
+    with workspace().write() as session:
+        pages.remove(session, here().page.id)
+    flash(f"“{here().page.name}” is removed. You can restore it, with its labels, below the list.", "good")
+    return redirect(url_for(".index"))
+
+
+@views.post("/pages/restore")
+def restore() -> ResponseReturnValue:
+    with workspace().write() as session:
+        pages.restore(session, here().project.id, form_id("page"))
     return redirect(url_for(".index"))
 
 

@@ -1,9 +1,10 @@
 """The list of projects, and a project's people and settings."""
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import session as cookie
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import Role, Session, User, people, projects
+from annotator.campaign import Role, Session, User, names, people, projects
 from annotator.discourse.errors import InputError
 from annotator.web.context import here, link_to, reader, workspace
 
@@ -39,14 +40,16 @@ def settings() -> ResponseReturnValue:
 @views.route("/projects/<int:project_id>/people", methods=["GET", "POST"])
 def team() -> ResponseReturnValue:
     if request.method == "GET":
-        return _team_page(reader())
+        members = projects.members(reader(), here().project.id)
+        invited, link = cookie.pop("invitation", (None, None))
+        return render_template(
+            "people.html", members=members, invited=invited, link=link, days=people.LINK_DAYS
+        )
     role: Role = "lead" if request.form.get("role") == "lead" else "annotator"
     with workspace().write() as session:
-        user = projects.enrol(session, here().project.id, request.form["name"], role)
-        if user.id == here().user.id:
-            raise InputError("You cannot change your own role.")
+        user = projects.enrol(session, here().project.id, _other(request.form["name"]), role)
         if user.password_hash is None and projects.may_reset(session, here().user, user):
-            return _team_page(session, user)
+            return _show_link(session, user)
     flash(f"{user.name} is now {'a lead' if role == 'lead' else 'an annotator'} here.", "good")
     return redirect(url_for(".team"))
 
@@ -55,17 +58,30 @@ def team() -> ResponseReturnValue:
 def password_link() -> ResponseReturnValue:
     with workspace().write() as session:
         user = people.named(session, request.form["name"])
-        if not projects.role_of(session, here().project.id, user) or not projects.may_reset(
-            session, here().user, user
-        ):
+        is_member = projects.role_of(session, here().project.id, user)
+        if not is_member or not projects.may_reset(session, here().user, user):
             abort(
                 403, f"{user.name} works in projects that you do not lead, so ask the owner for their link."
             )
-        return _team_page(session, user)
+        return _show_link(session, user)
 
 
-def _team_page(session: Session, invited: User | None = None) -> str:
+@views.post("/projects/<int:project_id>/people/remove")
+def dismiss() -> ResponseReturnValue:
+    with workspace().write() as session:
+        user = people.named(session, _other(request.form["name"]))
+        projects.dismiss(session, here().project.id, user)
+    flash(f"{user.name} can no longer open this project. Their work stays.", "good")
+    return redirect(url_for(".team"))
+
+
+def _other(name: str) -> str:
+    if names.key(name) == here().user.name_key:
+        raise InputError("You cannot change your own role.")
+    return name
+
+
+def _show_link(session: Session, user: User) -> ResponseReturnValue:
     """A link is shown once, as only its hash is kept."""
-    link = invited and link_to(people.new_link(session, invited))
-    members = projects.members(session, here().project.id)
-    return render_template("people.html", members=members, invited=invited, link=link, days=people.LINK_DAYS)
+    cookie["invitation"] = user.name, link_to(people.new_link(session, user))
+    return redirect(url_for(".team"))

@@ -20,6 +20,8 @@ async def stand_in_resolver(host):
 
 @pytest.fixture(scope="session")
 def capture_url():
-    network = Network(local_hosts=frozenset([PRIVATE]), resolve=stand_in_resolver, is_public=PUBLIC.__eq__)
+    network = Network(
+        local_hosts=frozenset([PRIVATE]), delay=0, resolve=stand_in_resolver, is_public=PUBLIC.__eq__
+    )
     with Browser(network) as browser:
         yield lambda url: browser.capture(sources.from_url(url))

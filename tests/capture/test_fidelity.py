@@ -51,7 +51,8 @@ def test_lazy_pictures_are_stored_and_failures_are_counted(capture_url, site):
     page = """<p><img data-src="/red.svg"></p><p><img srcset="/green.svg 1x"></p><p><img src="/gone.png"></p>
     <div style="height:6000px"></div><p><img loading="lazy" src="/blue.svg"></p><p>
     <img id="last" width=200 height=100></p>
-    <script>new IntersectionObserver(([e]) => { if (e.isIntersecting) last.src = "/pink.svg" }).observe(last)</script>"""
+    <script>new IntersectionObserver(([e]) => { if (e.isIntersecting)
+      last.src = "/pink.svg" }).observe(last)</script>"""
     snapshot = capture_url(site.put("/", page))
     assert set(snapshot.assets.values()) == {
         svg(colour).encode() for colour in ("red", "green", "blue", "pink")
@@ -95,7 +96,8 @@ def test_shadow_trees_and_frames_keep_their_text_and_look(capture_url, site):
 def test_nothing_covers_the_text_and_nothing_is_thrown_away(capture_html, new_tab):
     page = f"""<body style="overflow:hidden;height:100vh"><h1>Title</h1>{ARTICLE * 9}
     <div style="position:fixed;inset:0;background:#000a"></div>
-    <div style="position:fixed;top:20px;left:0;width:900px;height:300px;background:#fff">We use cookies</div>"""
+    <div style="position:fixed;top:20px;left:0;width:900px;height:300px;background:#fff">
+    We use cookies</div>"""
     snapshot, tab = capture_html(page), new_tab()
     assert lines(snapshot)[-1] == "We use cookies"
     tab.set_content(snapshot.html)
@@ -115,3 +117,8 @@ def test_capturing_a_snapshot_again_changes_nothing(capture_html):
         first.layout.stream,
         1,
     )
+
+
+def test_text_that_waits_for_a_script_that_is_gone_is_shown(capture_html):
+    assert len(lines(capture_html(f"<body><div id=app></div><noscript>{ARTICLE * 2}</noscript>"))) == 10
+    assert len(lines(capture_html(f'<body>{ARTICLE}<div hidden id="S:1">{ARTICLE}</div>'))) == 10

@@ -4,7 +4,7 @@ import pytest
 from support.site import Site
 from support.snapshots import lines, svg
 
-from annotator.capture import limits, sources
+from annotator.capture import limits, saved, sources
 from annotator.capture.guard import is_public
 from annotator.discourse.errors import InputError
 
@@ -111,7 +111,7 @@ def test_a_saved_page_reads_only_its_own_files(offline_browser, tmp_path):
         + f'<iframe src="notes.html"></iframe><iframe src="{(folder / "notes.html").as_uri()}"></iframe>'
         + "<script>fetch('notes.html').then(r => r.text()).then(text => document.body.append(text))</script>"
     )
-    snapshot = offline_browser.capture(sources.from_file(folder / "page.html"))
+    snapshot = offline_browser.capture(saved.from_file(folder / "page.html"))
     assert list(snapshot.assets.values()) == [svg("green").encode()]
     assert "Secret" not in snapshot.html
 

@@ -75,7 +75,7 @@ def test_export_never_overwrites_what_it_did_not_write(webdp, two_people, tmp_pa
 def test_a_dataset_with_its_pages_goes_round_unchanged_and_its_xpaths_resolve(webdp, tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
     imported = webdp("import", SAMPLE_PAGES, "--as", "Ann", "--pages", SAMPLE_PAGES / "pages", "--offline")
-    assert imported.stdout == "Imported 7 documents.\n"
+    assert imported.stdout.splitlines()[1:] == ["Imported 7 documents."]
     webdp("export", first, "--with-pages")
     assert files_in(first / "train") == files_in(SAMPLE_PAGES / "train")
     webdp(
@@ -148,3 +148,41 @@ def test_blocks_that_are_not_on_their_page_are_named_and_kept(webdp, tmp_path):
     webdp("export", tmp_path / "out", "--with-pages")
     assert (tmp_path / "out" / "train" / "a.tsv").read_bytes() == path.read_bytes()
     assert (tmp_path / "out" / "pages" / "a.html").exists()
+
+
+def test_an_empty_file_does_not_replace_a_document_and_a_shorter_one_is_said_to(webdp, tmp_path):
+    webdp("import", write(tmp_path / "a.tsv", story()), "--as", "Ann")
+    assert "has other text" in webdp("import", write(tmp_path / "a.tsv", []), "--as", "Ann", status=1).stderr
+    assert (
+        "2 blocks replace the 3"
+        in webdp("import", write(tmp_path / "a.tsv", story()[:2]), "--as", "Ann").stdout
+    )
+
+
+def test_documents_outside_the_splits_are_named(webdp, tmp_path):
+    for name in ("train/1.tsv", "validation/2.tsv", "3.tsv"):
+        write(tmp_path / "in" / name, story())
+    (tmp_path / "in" / "README.txt").write_text("Notes")
+    assert (
+        "outside train, dev and test: 3.tsv, validation."
+        in webdp("import", tmp_path / "in", "--as", "Ann").stdout
+    )
+
+
+def test_an_import_that_fails_wholly_makes_no_project(webdp, tmp_path):
+    (tmp_path / "bad.tsv").write_bytes(
+        webdocs.serialise(story(subject="橋橋橋橋")).replace("橋".encode(), b"\xe6", 1)
+    )
+    refusal = webdp("import", tmp_path / "bad.tsv", "--as", "Ann", "--project", "typo", status=1)
+    assert "bad.tsv: line 2: it has a byte that is not UTF-8" in refusal.stderr
+    assert "no project yet" in webdp("agreement", status=1).stderr
+
+
+def test_two_pages_of_one_name_are_both_exported(webdp, tmp_path):
+    for split, blocks in (("train", story()), ("dev", tree(("Quite another matter",)))):
+        write(tmp_path / split / "1.tsv", blocks)
+        (tmp_path / split / "1.html").write_text(page_for(blocks))
+        webdp("import", tmp_path / split, "--as", "Ann", "--pages", tmp_path / split, "--offline")
+    webdp("export", tmp_path / "out", "--with-pages")
+    assert "bridge" in (tmp_path / "out" / "pages" / "1.train.html").read_text()
+    assert "another matter" in (tmp_path / "out" / "pages" / "1.dev.html").read_text()

@@ -25,12 +25,7 @@ def test_each_bad_input_gets_one_line_and_the_rest_go_in(webdp, site, tmp_path):
         unreachable = f"http://127.0.0.1:{closed.getsockname()[1]}/"
         result = webdp("add", tmp_path / "gone.html", good, unreachable, empty, url, "ftp://x/y", status=1)
     errors = result.stderr.splitlines()
-    causes = [
-        "gone.html: no such file",
-        "only http and https",
-        "does not answer",
-        "empty.html: the page is empty",
-    ]
+    causes = ["gone.html: no such file", "does not answer", "empty.html: the page is empty", "only http"]
     assert [cause in line for cause, line in zip(causes, errors, strict=True)] == [True] * 4
     assert "added as “saved page”, with 3 blocks" in result.stdout
     assert "added as “tunnel”, with 3 blocks" in result.stdout
@@ -113,3 +108,11 @@ def test_a_browser_that_is_missing_is_one_line(webdp, monkeypatch, tmp_path):
     monkeypatch.setenv("WEBDP_BROWSER", "no-such-browser")
     result = webdp("parse", SAMPLE_PAGES / "pages" / "bike-faq.html", "-o", tmp_path, status=1)
     assert "WEBDP_BROWSER is no-such-browser, which is not a program" in result.stderr
+
+
+def test_parse_keeps_the_labels_that_it_would_overwrite(webdp, tmp_path):
+    labels = write(tmp_path / "out" / "bike-faq.tsv", story()).read_bytes()
+    for _ in range(2):
+        webdp("parse", SAMPLE_PAGES / "train" / "bike-faq.tsv", "-o", tmp_path / "out")
+    assert sorted(path.name for path in (tmp_path / "out").iterdir()) == ["bike-faq.tsv", "bike-faq.tsv.old"]
+    assert (tmp_path / "out" / "bike-faq.tsv.old").read_bytes() == labels

@@ -53,3 +53,7 @@ chains = st.lists(st.sampled_from("abc"), max_size=8).map(
 @given(chains, chains)
 def test_it_does_not_matter_which_tree_is_named_first(one, other):
     assert tally(one, other) == tally(other, one)
+
+
+def test_composed_and_decomposed_text_match():
+    assert tally(tree(("caf\u00e9",)), tree(("cafe\u0301",))).matched == 1

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from annotator.capture import sources
+from annotator.capture import saved
 from annotator.discourse.blocks import Block, Content, bare, content_of, kept
 from annotator.discourse.rules import check_draft
 from annotator.discourse.schema import WEBDP
@@ -50,7 +50,7 @@ def test_a_block_that_is_not_there_is_kept_with_no_ranges(layout):
 
 @pytest.mark.parametrize("path", sorted(SAMPLE_PAGES.glob("train/*.tsv")), ids=lambda path: path.stem)
 def test_every_sample_block_is_found_with_its_text_and_xpath(offline_browser, path):
-    layout = offline_browser.capture(sources.from_file(SAMPLE_PAGES / "pages" / f"{path.stem}.html")).layout
+    layout = offline_browser.capture(saved.from_file(SAMPLE_PAGES / "pages" / f"{path.stem}.html")).layout
     for block in kept(anchor(webdocs.read(path), layout)):
         derived = content_of(replace(block, content=None), layout)
         assert bare(derived.text) == bare(block.content.text)

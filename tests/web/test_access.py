@@ -58,7 +58,9 @@ def test_an_annotator_sees_nothing_of_a_colleague(app, person):
 
 
 def test_an_invitation_works_once_and_then_the_password_does(app, person):
-    invitation = person("Lee").send("POST", "/projects/1/people", data={"name": "Noor"}).text
+    invitation = (
+        person("Lee").send("POST", "/projects/1/people", data={"name": "Noor"}, follow_redirects=True).text
+    )
     link = re.search(r"/join/[\w-]+", invitation)[0]
     noor, laptop = app.test_client(), app.test_client()
     assert "at least 8" in submit_form(noor, link, password="short").text
@@ -83,7 +85,10 @@ def test_an_account_with_no_password_stays_shut_and_guessing_is_stopped(app):
 
 def test_a_lead_cannot_take_over_an_account_from_another_project(person, workspace):
     sam = person("Sam")
-    assert "/join/" not in sam.send("POST", "/projects/2/people", data={"name": "Ann"}).text
+    assert (
+        "/join/"
+        not in sam.send("POST", "/projects/2/people", data={"name": "Ann"}, follow_redirects=True).text
+    )
     assert sam.send("POST", "/projects/2/people/link", data={"name": "Ann"}).status_code == 403
     with workspace.read() as session:
         assert projects.role_of(session, 2, people.named(session, "Ann")) == "annotator"

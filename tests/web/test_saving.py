@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from sqlalchemy import func, select
 from support.trees import story, write
 
+from annotator.discourse.blocks import unlabelled
 from annotator.store.models import Revision
 
 WORK = "/api/projects/1/pages/1/work"
@@ -99,4 +100,40 @@ def test_choosing_gold_settles_the_export_and_changes_nobodys_work(person, webdp
         webdp("export", tmp_path / "out", "--project", "My project")
         assert relation in (tmp_path / "out" / "train" / "bridge.tsv").read_text()
     assert bo.send("GET", WORK).json["blocks"][2]["sibling_relation"] == "List"
-    assert "≠ Sibling 1 · List" in lee.send("GET", "/projects/1/pages/1/submissions").text
+    assert "<mark>Sibling 1 · List" in lee.send("GET", "/projects/1/pages/1/submissions").text
+
+
+def test_a_page_with_every_block_left_out_cannot_be_submitted(person):
+    blocks = [replace(block, left_out=True) for block in unlabelled(story())]
+    assert "every block is left out" in save(person("Bo"), blocks, submit=True).json["error"]["message"]
+
+
+def test_work_counts_as_assisted_if_its_page_was_opened_with_suggestions(person, webdp):
+    person("Lee").send("POST", "/projects/1/settings", data={"name": "P"})
+    save(person("Bo"), [replace(block, confidence=0.5) for block in story()], submit=True)
+    assert json.loads(webdp("agreement", "--json", "--project", "P").stdout)["assisted_documents"] == 1
+
+
+def test_gold_that_a_later_submission_differs_from_is_pointed_out_and_can_be_removed(person, webdp, tmp_path):
+    ann, lee, export = person("Ann"), person("Lee"), ("export", tmp_path / "out", "--project", "My project")
+    lee.send("POST", "/projects/1/pages/1/gold", data={"author": 1})
+    save(ann, story("List"), 1, submit=True)
+    assert "someone has submitted them since: bridge" in webdp(*export).stdout
+    assert "which differs from what is shown" in lee.send("GET", "/projects/1/pages/1/submissions").text
+    lee.send("POST", "/projects/1/pages/1/gold/remove")
+    webdp(*export)
+    assert "List" in (tmp_path / "out" / "train" / "bridge.tsv").read_text()
+
+
+def test_a_removed_page_or_returned_work_stops_counting_and_is_not_lost(person, webdp, tmp_path):
+    ann, lee, export = person("Ann"), person("Lee"), ("export", tmp_path / "out", "--project", "My project")
+    lee.send("POST", "/projects/1/pages/1/remove")
+    assert ann.send("GET", WORK).status_code == 404
+    webdp(*export, status=1)
+    lee.send("POST", "/projects/1/pages/restore", data={"page": 1})
+    webdp(*export)
+    lee.send("POST", "/projects/1/pages/1/return", data={"author": 1})
+    webdp(*export, status=1)
+    assert ann.send("GET", WORK).json["blocks"][2]["sibling_relation"] == "Parallel&Contrast"
+    lee.send("POST", "/projects/1/people/remove", data={"name": "Ann"})
+    assert ann.send("GET", WORK).status_code == 404

@@ -17,7 +17,12 @@ export function standIn(image) {
     Number(/^([\d.]+)(px)?$/.exec(image.getAttribute(name) || image.style.getPropertyValue(name))?.[1]);
   const ratio = Number(image.dataset.ratio) || stated("height") / stated("width");
   const inSentence = [image.previousSibling, image.nextSibling].every((node) => node?.nodeValue?.trim());
-  const width = stated("width") || Number(image.dataset.w) || stated("height") || (inSentence ? 18 : 240);
+  const isIcon =
+    /icon|arrow|bullet|spacer|\b(btn|up|down|left|right)\./i.test(
+      image.getAttribute("src")?.split("/").at(-1) ?? "",
+    ) || image.closest("nav, button") !== null;
+  const width =
+    stated("width") || Number(image.dataset.w) || stated("height") || (inSentence || isIcon ? 18 : 240);
   return greyBox(width, stated("height") || width * (ratio || (width > 100 ? 0.5625 : 1)));
 }
 

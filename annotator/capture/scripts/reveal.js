@@ -11,6 +11,7 @@ export function reveal(page) {
     details.removeAttribute("name");
     details.open = true;
   }
+  showFallbacks(page);
   const total = textLength(page.body);
   /** @type {[HTMLElement, Record<string, string>][]} */
   const changes = [];
@@ -46,6 +47,23 @@ export function reveal(page) {
   visit(page.documentElement, false);
   for (const [element, styles] of changes) force(element, styles);
   unpin(page, fixed, total);
+}
+
+/**
+ * Some pages carry their text for readers with no scripts, or for a script to move into place.
+ * @param {Document} page
+ */
+function showFallbacks(page) {
+  for (const streamed of page.querySelectorAll("body > div[hidden][id^='S:']"))
+    streamed.removeAttribute("hidden");
+  if (page.body.innerText.trim().length > 200) return;
+  for (const fallback of page.body.querySelectorAll("noscript")) {
+    const { body } = new DOMParser().parseFromString(fallback.innerHTML, "text/html");
+    if (textLength(body) < 300) continue;
+    const shown = page.createElement("div");
+    shown.append(...body.childNodes);
+    fallback.replaceWith(shown);
+  }
 }
 
 const INERT = /^(head|script|style|noscript|template|select)$/;
