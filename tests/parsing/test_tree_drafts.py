@@ -66,7 +66,7 @@ def partial_drafts(draw: st.DrawFn, most: int) -> list[Block]:
 
 def assert_finished(done: list[Block]) -> None:
     check_draft(done, WEBDP)
-    check_complete([replace(block, origins=BY_HAND) for block in done])
+    check_complete([replace(block, origins=BY_HAND) for block in kept(done)])
     assert all(block.confidence is not None and 0 <= block.confidence <= 1 for block in kept(done))
 
 
