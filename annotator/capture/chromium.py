@@ -19,6 +19,15 @@ _MISSING = (
     "No browser was found: install Chromium or Chrome (on Debian, `apt install chromium`), "
     "or set WEBDP_BROWSER to the path of one."
 )
+_UNWANTED_FEATURES = (
+    # This list replaces Playwright's own, so these of its entries are repeated.
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "DestroyProfileOnBrowserClose", "PaintHolding"),
+    *("MediaRouter", "LensOverlay", "OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled"),
+    *("PreconnectToSearch", "AvoidUnnecessaryBeforeUnloadCheckSync", "AvoidCorsURLLoaderRestartOnRedirect"),
+    # Even a headless window starts renderers for its own toolbar, and one in reserve.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI"),
+    *("InitialWebUI", "WebUIReloadButton", "SpareRendererForSitePerProcess", "RenderDocument"),
+)
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
 
@@ -35,6 +44,7 @@ def launch_options(downloaded: str) -> dict[str, Any]:
             "--force-webrtc-ip-handling-policy",
             "--disable-quic",
             "--disable-gpu",
+            f"--disable-features={','.join(_UNWANTED_FEATURES)}",
         ],
     }
 

@@ -78,22 +78,25 @@ async def freeze(visit: Visit) -> FrozenPage:
             head.append("<style>" + sheet.replace("</", r"<\/") + "</style>")
     page = f"{frozen.start}{''.join(head)}</head>{frozen.body or '<body></body>'}</html>"
     return FrozenPage(
-        url, filled(page, f"{ASSET_FOLDER}/"), assets, frozen.missing_pictures, visit.had_scripts
+        url, filled(page, f"{ASSET_FOLDER}/"), assets, frozen.missing_pictures, visit.loader.is_lively
     )
 
 
 async def measure(tab: Tab, page: FrozenPage) -> Snapshot:
+    """The tab stays on one empty page, into which each copy is written: navigating costs far more."""
+
     async def serve(paused: Paused) -> None:
-        name = paused["request"]["url"].rpartition("/")[2]
         if paused["resourceType"] == "Document":
             headers = {"Content-Type": "text/html; charset=utf-8", "Content-Security-Policy": CONTENT_POLICY}
-            await tab.answer(paused, 200, headers, page.html.encode())
+            await tab.answer(paused, 200, headers)
         else:
+            name = paused["request"]["url"].rpartition("/")[2]
             await tab.answer(paused, 200, {"Content-Type": asset_type(name)}, page.assets.get(name, b""))
 
     await tab.intercept({"urlPattern": f"{_FROZEN_URL}*"}, serve)
-    await tab.page.goto(_FROZEN_URL)
-    layout = msgspec.json.decode(await tab.run("measure"), type=Layout)
+    if tab.page.url != _FROZEN_URL:
+        await tab.page.goto(_FROZEN_URL)
+    layout = msgspec.json.decode(await tab.run("measure", page.html), type=Layout)
     return Snapshot(page.url, page.html, page.assets, layout, page.missing_pictures, page.had_scripts)
 
 

@@ -1,7 +1,6 @@
 """Letting a page run until it looks as it would to a reader."""
 
 import asyncio
-import re
 from contextlib import suppress
 from time import monotonic
 
@@ -25,13 +24,8 @@ class Visit:
     def __init__(self, tab: Tab, loader: Loader) -> None:
         self.tab = tab
         self.responses: dict[str, Response] = {}
-        self._loader = loader
+        self.loader = loader
         self._loading: dict[Request, float] = {}
-
-    @property
-    def had_scripts(self) -> bool:
-        document = self._loader.document
-        return document is not None and re.search(rb"(?i)<script", document.body) is not None
 
     async def load(self) -> None:
         page = self.tab.page
@@ -39,7 +33,7 @@ class Visit:
         page.on("response", self._on_response)
         page.on("requestfinished", self._on_finished)
         page.on("requestfailed", self._on_finished)
-        await self._loader.open()
+        await self.loader.open()
         try:
             await page.wait_for_load_state(timeout=1000 * limits.LOAD_SECONDS)
         except BrowserTimeout:
@@ -47,7 +41,7 @@ class Visit:
             self.tab.guard.hang_up()
             await page.wait_for_load_state("domcontentloaded")
         await self._settle()
-        self._loader.check()
+        self.loader.check()
 
     async def leave(self) -> None:
         """Stop the page, and leave the tab ready for another of its site."""
@@ -56,7 +50,10 @@ class Visit:
         page.remove_listener("response", self._on_response)
         page.remove_listener("requestfinished", self._on_finished)
         page.remove_listener("requestfailed", self._on_finished)
-        await page.goto("about:blank", wait_until="commit")
+        if self.loader.is_lively:
+            await page.goto("about:blank", wait_until="commit")
+        else:
+            await self.tab.evaluate("document.documentElement.remove()")
         await page.context.clear_cookies()
 
     async def download(self, url: str) -> Resource | None:
@@ -71,9 +68,10 @@ class Visit:
         deadline = monotonic() + limits.SETTLE_SECONDS
         while True:
             try:
-                await self._wait_until_quiet(deadline - limits.SETTLE_SECONDS / 3)
-                await self.tab.evaluate("webdpWatch.scroll()")
-                await self._wait_until_quiet(deadline)
+                if self.loader.is_lively:
+                    await self._wait_until_quiet(deadline - limits.SETTLE_SECONDS / 3)
+                    await self.tab.evaluate("webdpWatch.scroll()")
+                    await self._wait_until_quiet(deadline)
                 await self.tab.evaluate("webdpWatch.loadPictures()")
             except BrowserError:
                 # The page has moved on to another, which must settle in its turn.
@@ -84,7 +82,7 @@ class Visit:
                 return
 
     async def _wait_until_quiet(self, deadline: float) -> None:
-        while (now := monotonic()) < deadline and not self._loader.refusal:
+        while (now := monotonic()) < deadline and not self.loader.refusal:
             waiting = any(now - start < _LONG_POLL_SECONDS for start in self._loading.values())
             if not waiting and await self.tab.evaluate("webdpWatch.isQuiet()") is not False:
                 return

@@ -1,5 +1,6 @@
 """Getting a source's document into a tab: from the web through the guard, or from what was saved."""
 
+import re
 from http import HTTPStatus
 
 from playwright.async_api import Error as BrowserError
@@ -16,6 +17,9 @@ _SAVED_HEADERS = {
     "Cache-Control": "no-store",
     "Access-Control-Allow-Origin": "*",
 }
+_LIVELY = re.compile(
+    rb"(?i)<script(?![^>]{0,200}json)|<i?frame|\son(load|error)\s*=|http-equiv\W{1,4}refresh"
+)
 
 
 class Loader:
@@ -28,6 +32,8 @@ class Loader:
         self._headers = {} if scripts else {"Content-Security-Policy": "script-src 'none'"}
         self.document: Resource | None = None
         self.refusal: InputError | None = None
+        self.is_lively = False
+        """Whether the page can change by itself. One that cannot is not waited for."""
 
     async def open(self) -> None:
         """Return once the document has arrived. Unless it is wanted as a page, the tab does not show it."""
@@ -66,7 +72,8 @@ class Loader:
         if resource:
             if kind == "Document" and resource.media_type in HTML_TYPES:
                 resource = resource.as_utf8_page()
-            self.document = resource if is_page else self.document
+            if is_page:
+                self.document, self.is_lively = resource, _LIVELY.search(resource.body) is not None
             headers = {**_SAVED_HEADERS, **self._headers, "Content-Type": resource.content_type}
             await self._tab.answer(paused, HTTPStatus.OK, headers, resource.body)
         elif is_page:
@@ -92,4 +99,5 @@ class Loader:
         if self.refusal or not self.document or not self._as_page:
             return await self._tab.answer(paused, HTTPStatus.NO_CONTENT, {})
         page = self.document.as_utf8_page()
+        self.is_lively |= _LIVELY.search(page.body) is not None
         return await self._tab.answer(paused, status, {"Content-Type": page.content_type}, page.body)

@@ -102,12 +102,13 @@ class Tab:
         The result comes as JSON text, which crosses to Python many times faster than an object.
         """
         world = await self.session.send(
-            "Page.createIsolatedWorld", {"frameId": self.frame, "grantUniveralAccess": True}
+            "Page.createIsolatedWorld",
+            {"frameId": self.frame, "worldName": "webdp", "grantUniveralAccess": True},
         )
-        call = f"""JSON.stringify({script}({json.dumps(argument)}),
+        call = f"""JSON.stringify(await {script}({json.dumps(argument)}),
             (_, value) => (typeof value === "string" ? value.toWellFormed() : value))"""
         reply = await self._evaluate(
-            f"(() => {{{_bundle(script)}\nreturn {call}}})()", contextId=world["executionContextId"]
+            f"(async () => {{{_bundle(script)}\nreturn {call}}})()", contextId=world["executionContextId"]
         )
         if failure := reply.get("exceptionDetails"):
             reason = failure.get("exception", {}).get("description", failure["text"])

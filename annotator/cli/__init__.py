@@ -27,6 +27,8 @@ class _Commands(click.Group):
 @click.version_option(package_name="webdp-annotator")
 def main(data: Path | None) -> None:
     """Annotate the discourse structure of web pages."""
+    # The models' matrices are small, and BLAS threads that wait for each other slow everything else.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if data:
         os.environ["WEBDP_DATA"] = str(data)
 

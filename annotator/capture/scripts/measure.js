@@ -6,7 +6,22 @@ const FLOWS_IN_LINE = /^(inline|contents|ruby|math)/;
 
 /** @typedef {{element: Element, parent: Frame | null, ordinal: number, style: CSSStyleDeclaration, index?: number}} Frame */
 
-export function measure() {
+/** @param {string} html The frozen page, which takes the place of this document. */
+export async function measure(html) {
+  document.open();
+  const loaded = new Promise((done) => addEventListener("load", done, { once: true }));
+  document.write(html);
+  document.close();
+  await loaded;
+  // Fonts are asked for only when text is laid out.
+  document.body.getBoundingClientRect();
+  await document.fonts.ready;
+  const layout = readLayout();
+  document.documentElement.replaceChildren();
+  return layout;
+}
+
+function readLayout() {
   /** @type {Map<Node, number>} */
   const numbers = new Map();
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);

@@ -8,6 +8,7 @@ const CSS_TOKEN = new RegExp(
     String.raw`@import\s*(?<imported>${CSS_URL}|${CSS_STRING})(?<conditions>[^;]*);?`,
     `(?<url>${CSS_URL})`,
     CSS_STRING,
+    String.raw`(?<optionalFont>font-display\s*:\s*(?:optional|fallback))`,
     String.raw`@media(?<query>[\s(][^{;]*)\{`,
     String.raw`(?<=[\s:(,*/])(?<!\\.)(?<height>-?[\d.]+)[sld]?vh\b`,
   ].join("|"),
@@ -88,8 +89,9 @@ export class Styles {
   /** @param {string} css @param {string} base @param {string[]} importers @returns {string} */
   rewrite(css, base, importers = []) {
     return css.replace(CSS_TOKEN, (token, ...rest) => {
-      const { comment, imported, conditions, url, query, height } = rest.at(-1);
+      const { comment, imported, conditions, url, query, height, optionalFont } = rest.at(-1);
       if (comment) return "";
+      if (optionalFont) return "font-display:swap";
       if (height) return `${(Number(height) * innerHeight) / 100}px`;
       if (query) return matchMedia(query).matches ? "@media all{" : "@media not all{";
       if (imported) return this.inline(absolute(imported, base), conditions, [...importers, base]);

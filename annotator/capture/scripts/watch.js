@@ -49,19 +49,18 @@
     });
   }
 
-  const isScripted = () =>
-    document.querySelector("script:not([type*=json], [type*=template]), [onload], iframe, frame") !== null;
   const nextFrame = () => new Promise((done) => requestAnimationFrame(() => schedule(done)));
 
   Reflect.set(window, "webdpWatch", {
     /** Whether the page has stopped changing. */
     isQuiet: () =>
-      !document.querySelector("meta[http-equiv=refresh i][content^='0']:not(noscript *)")?.isConnected &&
-      (!isScripted() || (pending.size === 0 && performance.now() - changed > 250)),
+      !document.querySelector("meta[http-equiv=refresh i][content^='0']") &&
+      pending.size === 0 &&
+      performance.now() - changed > 250,
 
     /** Show each screenful to the page's scripts, so that they load what they were saving for later. */
     async scroll() {
-      if (!isScripted()) return;
+      if (document.documentElement.scrollHeight <= innerHeight) return;
       const end = Math.min(document.documentElement.scrollHeight * 3, 60 * innerHeight);
       for (let top = innerHeight; top < Math.min(end, document.documentElement.scrollHeight); ) {
         scrollTo({ top, behavior: "instant" });
@@ -85,7 +84,10 @@
         }
         image.loading = "eager";
       }
-      const arrivals = [...document.images].filter((image) => !image.complete).map(arrival);
+      const arrivals = [
+        document.fonts.ready,
+        ...[...document.images].filter((image) => !image.complete).map(arrival),
+      ];
       await Promise.race([Promise.all(arrivals), new Promise((done) => schedule(done, 5000))]);
     },
   });
