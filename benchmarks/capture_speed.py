@@ -99,9 +99,8 @@ def main() -> None:
             seconds, _ = timed(ours, [f"{origin}/long.html"])
             tracemalloc.start()
             timed(ours, [f"{origin}/long.html"])
-            print(
-                f"{blocks} blocks: {seconds:.1f} s, {tracemalloc.get_traced_memory()[1] / 2**20:.0f} MB in Python at most"
-            )
+            _, peak = tracemalloc.get_traced_memory()
+            print(f"{blocks} blocks: {seconds:.1f} s, {peak / 2**20:.0f} MB in Python")
             tracemalloc.stop()
 
 

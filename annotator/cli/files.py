@@ -7,7 +7,7 @@ import click
 
 from annotator.cli import options
 from annotator.cli.output import conclude, print_figures, tell, with_progress
-from annotator.discourse.errors import InputError, naming
+from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 
 
@@ -41,21 +41,20 @@ def parse(
     """
     from annotator.capture.browser import Browser
     from annotator.capture.crawl import Robots
-    from annotator.parsing.tree import Parser
+    from annotator.pipeline.api import parser_loader
     from annotator.pipeline.gathering import Gatherer, Wishes
-    from annotator.pipeline.inputs import inputs_in, scratch_unzipper
+    from annotator.pipeline.inputs import hosts_of, inputs_in, scratch_unzipper
     from annotator.pipeline.parsing import documents_in, parse_into
 
     options.check_folder(pages)
-    with naming(model):
-        own = Parser.from_bytes(model.read_bytes()) if model else None
+    load = parser_loader(model)
     found = {name: documents_in(name) for name in given}
     documents = [entry for entries in found.values() for entry in entries]
     with scratch_unzipper() as unzipper:
         inputs = inputs_in([name for name in found if not found[name]], unzipper)
-        with Browser(options.network(offline, inputs, delay)) as browser:
+        with Browser(options.network(offline, hosts_of(inputs), delay)) as browser:
             wishes = Wishes(keep_notices=keep_notices)
-            gatherer = Gatherer(browser, Robots(browser), lambda: own or Parser.bundled(), wishes)
+            gatherer = Gatherer(browser, Robots(browser), load, wishes)
             outcomes = parse_into(output, inputs, documents, pages, gatherer)
             states = tell(with_progress(outcomes, len(inputs) + len(documents), "Parsing"))
     conclude(states, "Parsed", "page")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,18 +58,11 @@ def open_workspace(given: Path | None, *, make: bool = True) -> "Workspace":
     return Workspace(folder)
 
 
-def network(is_offline: bool, typed: Iterable[object] = (), delay: float = 1.0) -> "Network":
-    """A URL that is typed at the command line may name a local host."""
-    from annotator.capture.crawl import Target
+def network(is_offline: bool, typed_hosts: Iterable[str] = (), delay: float = 1.0) -> "Network":
     from annotator.capture.guard import Network
-    from annotator.capture.urls import host_of
 
-    hosts = set(os.environ.get("WEBDP_LOCAL_HOSTS", "").lower().replace(",", " ").split())
-    for item in typed:
-        with suppress(InputError):
-            if isinstance(item, Target):
-                hosts.add(host_of(item.url))
-    return Network(is_offline, frozenset(hosts), delay)
+    allowed = os.environ.get("WEBDP_LOCAL_HOSTS", "").lower().replace(",", " ").split()
+    return Network(is_offline, frozenset([*allowed, *typed_hosts]), delay)
 
 
 def check_folder(folder: Path | None) -> None:

@@ -56,7 +56,7 @@ def add(
     from annotator.capture.urls import sites_in
     from annotator.pipeline.batches import Outcome
     from annotator.pipeline.gathering import Wishes
-    from annotator.pipeline.inputs import inputs_in, scratch_unzipper
+    from annotator.pipeline.inputs import hosts_of, inputs_in, scratch_unzipper
 
     wishes = Wishes(Scope(depth, max_pages, sites_in(" ".join(sites)), match), keep_notices)
     with scratch_unzipper() as unzipper:
@@ -66,7 +66,7 @@ def add(
         with (
             options.open_workspace(data) as workspace,
             projects.to_add_to(workspace, project) as chosen,
-            Browser(options.network(offline, inputs, delay)) as browser,
+            Browser(options.network(offline, hosts_of(inputs), delay)) as browser,
         ):
             outcomes = adding.add(workspace, chosen.id, inputs, browser, wishes)
             states = tell(with_progress(outcomes, None if depth else len(inputs), "Capturing"))

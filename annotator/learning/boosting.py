@@ -63,26 +63,43 @@ def fit_binary(rows: Floats, truth: Floats, settings: Settings) -> Forest:
 
 
 def fit_classes(
-    rows: Floats, labels: Ints, classes: int, settings: Settings, weights: Floats | None = None
+    rows: Floats,
+    labels: Ints,
+    classes: int,
+    settings: Settings,
+    weights: Floats | None = None,
+    start: Floats | None = None,
 ) -> Forest:
-    """An output for each class, whose softmax is the classes' probabilities."""
+    """An output for each class, whose softmax is the classes' probabilities.
+
+    With `start`, here and below, the trees learn only what must be added to those scores.
+    """
     if classes < 2:
         return Forest("", classes)
-    return _fit(rows, labels, classes, {"objective": "multiclass", "num_class": classes, **settings}, weights)
+    return _fit(
+        rows, labels, classes, {"objective": "multiclass", "num_class": classes, **settings}, weights, start
+    )
 
 
-def fit_choices(rows: Floats, chosen: Floats, sizes: Ints, settings: Settings) -> Forest:
+def fit_choices(
+    rows: Floats, chosen: Floats, sizes: Ints, settings: Settings, start: Floats | None = None
+) -> Forest:
     """One output, whose softmax in each group of rows is the probability that a row is the chosen one."""
 
     def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
         chances = softmax_in_groups(scores, sizes)
         return chances - chosen, np.maximum(chances * (1 - chances), 1e-6)
 
-    return _fit(rows, chosen, 1, {"objective": objective, **settings})
+    return _fit(rows, chosen, 1, {"objective": objective, **settings}, start=start)
 
 
 def _fit(
-    rows: Floats, labels: Floats | Ints, outputs: int, settings: Settings, weights: Floats | None = None
+    rows: Floats,
+    labels: Floats | Ints,
+    outputs: int,
+    settings: Settings,
+    weights: Floats | None = None,
+    start: Floats | None = None,
 ) -> Forest:
     import lightgbm
 
@@ -92,7 +109,10 @@ def _fit(
     parameters["min_data_in_leaf"] = min(parameters["min_data_in_leaf"], 1 + len(rows) // 20)
     rounds = parameters.pop("num_iterations")
     booster = lightgbm.train(
-        parameters, lightgbm.Dataset(rows, labels, weight=weights), rounds, keep_training_booster=True
+        parameters,
+        lightgbm.Dataset(rows, labels, weight=weights, init_score=start),
+        rounds,
+        keep_training_booster=True,
     )
     lines = booster.model_to_string().splitlines(keepends=True)
     return Forest("".join(line for line in lines if not line.startswith(_STATISTICS)), outputs)

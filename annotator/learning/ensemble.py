@@ -2,10 +2,13 @@
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotator.learning import boosting
 from annotator.learning.arrays import Floats, Ints
 from annotator.learning.network import Network, fit_network
+
+_NEW_OUTPUT_HANDICAP = 3
 
 
 class Recipe(Struct, frozen=True):
@@ -14,13 +17,50 @@ class Recipe(Struct, frozen=True):
     networks: int
 
 
+class Tuning(Struct, frozen=True):
+    """Further trees that correct an ensemble on new data, where its outputs may be others."""
+
+    columns: list[int]
+    """For each output, the ensemble's output that it starts from, or -1 for a new one."""
+    forest: boosting.Forest
+
+
 class Ensemble(Struct, frozen=True):
     forest: boosting.Forest
     network: Network
+    tuning: Tuning | None = None
 
     def scores(self, rows: Floats) -> Floats:
         """Log-odds, a row for each row and a column for each output. Thread-safe."""
+        if self.tuning is None:
+            return self._untuned(rows)
+        start = self._start(rows, self.tuning.columns)
+        return start + self.tuning.forest.scores(np.hstack([rows, start]))
+
+    def tuned_to_choices(
+        self, rows: Floats, chosen: Floats, sizes: Ints, trees: boosting.Settings
+    ) -> "Ensemble":
+        start = self._start(rows, [0])
+        forest = boosting.fit_choices(np.hstack([rows, start]), chosen, sizes, trees, start[:, 0])
+        return replace(self, tuning=Tuning([0], forest))
+
+    def tuned_to_classes(
+        self, rows: Floats, labels: Ints, columns: list[int], weights: Floats, trees: boosting.Settings
+    ) -> "Ensemble":
+        start = self._start(rows, columns)
+        # A new class starts far too unlikely, which would make the first steps huge.
+        forest = boosting.fit_classes(
+            np.hstack([rows, start]), labels, len(columns), {"max_delta_step": 2, **trees}, weights, start
+        )
+        return replace(self, tuning=Tuning(columns, forest))
+
+    def _untuned(self, rows: Floats) -> Floats:
         return (self.forest.scores(rows) + self.network.scores(rows)) / 2
+
+    def _start(self, rows: Floats, columns: list[int]) -> Floats:
+        scores = self._untuned(rows)
+        with_new = np.column_stack([scores, scores.max(axis=1) - _NEW_OUTPUT_HANDICAP])
+        return with_new[:, columns].astype(np.float32)
 
 
 def fit_choices(rows: Floats, chosen: Floats, sizes: Ints, recipe: Recipe) -> Ensemble:

@@ -1,7 +1,7 @@
 """From what a person names to the pages that it stands for."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -45,6 +45,16 @@ def inputs_in(given: Iterable[str], unzipper: Unzipper) -> list[Input]:
         for item in ([Target(name)] if urls.is_url(name) else expand(Path(name), name, unzipper))
     ]
     return list(dict.fromkeys(found))
+
+
+def hosts_of(inputs: Iterable[Input]) -> frozenset[str]:
+    """The hosts of the URLs that were asked for. Whoever runs the program may name a local one."""
+    hosts = set()
+    for item in inputs:
+        with suppress(InputError):
+            if isinstance(item, Target):
+                hosts.add(urls.host_of(item.url))
+    return frozenset(hosts)
 
 
 def expand(path: Path, label: str, unzipper: Unzipper, zips: int = 0) -> list[Input]:

@@ -31,3 +31,5 @@ class Model(Struct, frozen=True):
     pages: list[str]
     scorers: Scorers
     blends: Blends
+    marks: list[int] = []
+    """A checksum of each page's longest block, by which the page is known under any name or cut."""

@@ -7,11 +7,12 @@ from hashlib import blake2b
 from importlib.resources import files
 from threading import Lock
 from typing import TypeVar
+from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
 
-from annotator.discourse.blocks import NOBODY, Block, Origins, kept
+from annotator.discourse.blocks import NOBODY, Block, Origins, bare, content_of, kept
 from annotator.discourse.layout import Layout
 from annotator.learning.weights import pack, unpack
 from annotator.parsing.tree.decisions import Decisions, decisions_of
@@ -21,6 +22,7 @@ from annotator.parsing.tree.page import Page
 from annotator.parsing.tree.reading import Reading
 
 _CACHED_BLOCKS = 8_000
+_COMPARED_BLOCKS = 5
 
 Value = TypeVar("Value")
 
@@ -38,7 +40,7 @@ class Parser:
     """Thread-safe. It remembers its reading of recent pages, so that a re-parse is quick."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self.model = model
         self._readings: OrderedDict[bytes, Reading] = OrderedDict()
         self._lock = Lock()
 
@@ -52,12 +54,16 @@ class Parser:
         return Parser(unpack(data, Model, KIND, VERSION))
 
     def to_bytes(self) -> bytes:
-        return pack(self._model, KIND, VERSION)
+        return pack(self.model, KIND, VERSION)
 
     @property
     def pages(self) -> list[str]:
         """The names of the pages that it was trained on."""
-        return list(self._model.pages)
+        return list(self.model.pages)
+
+    def has_seen(self, tree: Sequence[Block]) -> bool:
+        """Whether it was trained on the page of a standalone tree."""
+        return not set(self.model.marks).isdisjoint(marks_of(tree)[:_COMPARED_BLOCKS])
 
     def complete(self, blocks: Sequence[Block], layout: Layout | None) -> list[Block]:
         """Decide every edge of a valid draft that is unreviewed or undecided, and keep all the others.
@@ -68,7 +74,7 @@ class Parser:
         if not draft:
             return list(blocks)
         outcomes, decisions = self._decode(draft, layout)
-        chances = confidences(outcomes, self._model.blends)
+        chances = confidences(outcomes, self.model.blends)
         ids = [NOBODY, *(block.id for block in draft)]
         done = {}
         for at, (block, outcome) in enumerate(zip(draft, outcomes, strict=True), 1):
@@ -101,13 +107,13 @@ class Parser:
 
     def _decode(self, draft: Sequence[Block], layout: Layout | None) -> tuple[list[Outcome], Decisions]:
         fixed, everything = decisions_of(draft), decisions_of(draft, suggestions_too=True)
-        return decode(self._read(draft, layout), self._model.blends, fixed, everything)
+        return decode(self._read(draft, layout), self.model.blends, fixed, everything)
 
     def _read(self, draft: Sequence[Block], layout: Layout | None) -> Reading:
         key = blake2b(msgspec.msgpack.encode((layout, [(b.ranges, b.content) for b in draft]))).digest()
         with self._lock:
             reading = self._readings.get(key)
-        reading = reading or Reading(Page(draft, layout), self._model.scorers)
+        reading = reading or Reading(Page(draft, layout), self.model.scorers)
         with self._lock:
             self._readings[key] = reading
             self._readings.move_to_end(key)
@@ -116,6 +122,12 @@ class Parser:
             ):
                 self._readings.popitem(last=False)
         return reading
+
+
+def marks_of(tree: Sequence[Block]) -> list[int]:
+    """Checksums of a standalone tree's blocks of text, the longest first."""
+    texts = [bare(content.text) for block in tree if not (content := content_of(block, None)).picture]
+    return [crc32(text.encode()) for text in sorted(texts, key=len, reverse=True)]
 
 
 def _likeliest(chances: dict[Value, float]) -> list[tuple[Value, float]]:

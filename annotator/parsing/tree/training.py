@@ -9,13 +9,14 @@ from msgspec import Struct
 from annotator.discourse.blocks import Block, bare, kept, standalone
 from annotator.discourse.errors import InputError
 from annotator.discourse.layout import Layout
+from annotator.discourse.schema import WEBDP, Schema
 from annotator.learning.folds import folds_by_group
 from annotator.parsing.tree.blending import UNTRAINED, fit_blends
 from annotator.parsing.tree.gold import Gold
 from annotator.parsing.tree.model import Model
-from annotator.parsing.tree.parser import Parser
+from annotator.parsing.tree.parser import Parser, marks_of
 from annotator.parsing.tree.reading import Reading
-from annotator.parsing.tree.scoring import fit_scorers
+from annotator.parsing.tree.scoring import fit_scorers, tune_scorers
 
 _FOLDS = 4
 
@@ -42,7 +43,28 @@ def train(examples: Sequence[Example]) -> Parser:
             blends = fit_blends(
                 [(gold, Reading(gold.page, trial)) for fold, gold in golds if fold == held_out]
             )
-    return Parser(Model([example.name for example in examples], scorers.result(), blends))
+    return Parser(Model([example.name for example in examples], scorers.result(), blends, _marks(examples)))
+
+
+def adapt(examples: Sequence[Example], schema: Schema = WEBDP, base: Parser | None = None) -> Parser:
+    """Teach a parser, the bundled one by default, a project's pages and relations. A few pages are enough.
+
+    It keeps what it knew, but for any earlier adaptation and the relations that are not in the schema.
+    """
+    model = (base or Parser.bundled()).model
+    examples = [example for example in examples if kept(example.blocks)]
+    _relation_names(examples)
+    golds = [Gold(kept(example.blocks), example.layout) for example in examples]
+    names = (
+        [relation.name for relation in side] for side in (schema.parent_relations, schema.sibling_relations)
+    )
+    scorers = tune_scorers(model.scorers, golds, *names)
+    pages = [*model.pages, *(example.name for example in examples)]
+    return Parser(Model(pages, scorers, model.blends, [*model.marks, *_marks(examples)]))
+
+
+def _marks(examples: Sequence[Example]) -> list[int]:
+    return [mark for example in examples for mark in marks_of(standalone(example.blocks, example.layout))[:1]]
 
 
 def _views(example: Example) -> list[Gold]:
