@@ -1,4 +1,4 @@
-"""Who has done which page, and which comes next."""
+"""Who has done or skipped which page, and which comes next."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -6,10 +6,13 @@ from typing import NamedTuple
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
+from annotator.campaign import work
 from annotator.campaign.pages import of_project
-from annotator.store.models import Annotation, Kind, Page, User
+from annotator.discourse.errors import InputError
+from annotator.store.models import Annotation, Kind, Page, Revision, Skip, User
 
 PAGES_A_SCREEN = 100
+LONGEST_REASON = 300
 
 
 class Mark(NamedTuple):
@@ -21,10 +24,11 @@ class Mark(NamedTuple):
 
 
 class Listing(NamedTuple):
-    rows: list[tuple[Page, list[Mark]]]
+    rows: list[tuple[Page, list[Mark], list[Skip]]]
     total: int
     submitted: int
-    """By the person who is looking."""
+    """By the person who is looking, as is `skipped`."""
+    skipped: int
 
 
 def listing(session: Session, project_id: int, user_id: int, screen: int, *, everyones: bool) -> Listing:
@@ -42,18 +46,52 @@ def listing(session: Session, project_id: int, user_id: int, screen: int, *, eve
             is_shown = everyones or author.id == user_id
         if is_shown:
             marks[annotation.page_id].append(Mark(author, annotation.kind, is_submitted, is_edited_since))
+    skips = defaultdict(list)
+    for skipped in session.scalars(select(Skip).where(Skip.page_id.in_([page.id for page in pages]))):
+        if everyones or skipped.user_id == user_id:
+            skips[skipped.page_id].append(skipped)
     count = select(func.count()).select_from(Page).where(in_project)
     return Listing(
-        [(page, marks[page.id]) for page in pages],
+        [(page, marks[page.id], skips[page.id]) for page in pages],
         session.scalars(count).one(),
         session.scalars(count.where(Page.id.in_(_finished_by(user_id)))).one(),
+        session.scalars(count.where(Page.id.in_(_skipped_by(user_id)))).one(),
     )
 
 
 def next_page(session: Session, project_id: int, user_id: int, after: int = 0) -> int | None:
-    """The first page after a given one that the user has not finished, going round to the start."""
-    unfinished = select(Page.id).where(of_project(project_id), Page.id.not_in(_finished_by(user_id)))
+    """The first page after a given one that the user has not finished or skipped, going round."""
+    unfinished = select(Page.id).where(
+        of_project(project_id), Page.id.not_in(_finished_by(user_id)), Page.id.not_in(_skipped_by(user_id))
+    )
     return session.scalar(unfinished.where(Page.id != after).order_by(Page.id < after, Page.id).limit(1))
+
+
+def skip(session: Session, page_id: int, user_id: int, reason: str) -> None:
+    reason = " ".join(reason.replace("\0", "").split())
+    if not 0 < len(reason) <= LONGEST_REASON:
+        raise InputError(f"Give a reason, in at most {LONGEST_REASON} characters.")
+    annotation = work.annotation_of(session, page_id, user_id)
+    if annotation and annotation.submitted is not None:
+        raise InputError("You have submitted this page, so it cannot be skipped.")
+    session.merge(Skip(page_id=page_id, user_id=user_id, reason=reason))
+
+
+def skip_reason(session: Session, page_id: int, user_id: int) -> str | None:
+    return session.scalar(select(Skip.reason).filter_by(page_id=page_id, user_id=user_id))
+
+
+def reopen(session: Session, page_id: int, user_id: int) -> None:
+    """Take back a skip, or a submit if it was the last save. Doing so twice changes nothing more."""
+    annotation = work.annotation_of(session, page_id, user_id)
+    if skipped := session.get(Skip, (page_id, user_id)):
+        session.delete(skipped)
+    elif annotation and annotation.current == annotation.submitted:
+        annotation.submitted = session.get_one(Revision, (annotation.id, annotation.current)).supersedes
+
+
+def _skipped_by(user_id: int) -> Select[int]:
+    return select(Skip.page_id).filter_by(user_id=user_id)
 
 
 def _finished_by(user_id: int) -> Select[int]:

@@ -3,7 +3,7 @@
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import pages
@@ -12,7 +12,7 @@ from annotator.discourse.errors import InputError
 from annotator.discourse.layout import Layout
 from annotator.discourse.rules import check_complete, check_draft
 from annotator.parsing.tree import Parser
-from annotator.store.models import Annotation, Kind, Page, Project, Revision
+from annotator.store.models import Annotation, Kind, Page, Project, Revision, Skip
 
 
 class Work(Struct):
@@ -97,5 +97,7 @@ def save(
         annotation.current = revision.number
         annotation.assisted |= assisted
         if revision.tree is not None:
-            annotation.submitted = revision.number
+            revision.supersedes, annotation.submitted = annotation.submitted, revision.number
+            if kind == "work":
+                session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
     return Saved(annotation.current, revision.is_stale)

@@ -50,6 +50,9 @@ class Block(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     origins: Origins = Origins()
     confidence: float | None = None
     """The parser's estimate that all its suggestions for this block are right."""
+    note: str = ""
+    """From the annotator to the lead, as is `unsure`. Neither is exported."""
+    unsure: bool = False
     extras: dict[str, str] = {}
     """Imported values that are not edited here and go out again as they came."""
 

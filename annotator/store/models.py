@@ -87,6 +87,10 @@ class User(Base):
     """What their cookie holds. A new one signs them out everywhere."""
     is_owner: Mapped[bool] = mapped_column(default=False)
     """An owner makes projects, and leads them all."""
+    keys: Mapped[dict[str, str]] = mapped_column(JSON, default=dict)
+    """The editor's keys that they have changed, by command."""
+    is_new: Mapped[bool] = mapped_column(default=True)
+    """The editor still offers them its tour."""
 
 
 class Link(Base):
@@ -191,10 +195,24 @@ class Revision(Base):
     """Chosen by the sender, so that a save that is sent twice is stored once."""
     is_stale: Mapped[bool] = mapped_column(default=False)
     """It was based on an old revision, so it was kept without becoming current."""
+    supersedes: Mapped[int | None]
+    """For a submission, the one that stood before it, and stands again if it is taken back."""
     saved_at: Mapped[datetime] = mapped_column(default=now)
     tree: Mapped[list[Block] | None] = mapped_column(Packed(list[Block]), deferred=True)
     """For a submission, its standalone tree, so that reports need not load the page."""
     blocks: Mapped[list[Block]] = mapped_column(Packed(list[Block]), deferred=True)
+
+
+class Skip(Base):
+    """A page that a person has put out of their queue. Their draft stays."""
+
+    __tablename__ = "skips"
+
+    page_id: Mapped[int] = mapped_column(ForeignKey("pages.id"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
+    reason: Mapped[str]
+
+    user: Mapped[User] = relationship(lazy="joined")
 
 
 class Job(Base):

@@ -11,7 +11,19 @@ from annotator.capture.limits import MEGABYTE
 from annotator.discourse.wording import counted, listed
 from annotator.report.figures import shown
 from annotator.resources import STATIC
-from annotator.web import access, accounts, agreement, context, data, editor, errors, pages, projects
+from annotator.web import (
+    access,
+    accounts,
+    agreement,
+    context,
+    data,
+    editor,
+    errors,
+    pages,
+    projects,
+    static_files,
+    work,
+)
 
 UPLOAD_BYTES = 500 * MEGABYTE
 _POLICY = (
@@ -23,7 +35,7 @@ _POLICY = (
 def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     """`public_url` is the address that people use, where that is not this machine's loopback."""
     public = urlsplit(public_url)
-    app = Flask(__name__, static_folder=STATIC)
+    app = Flask(__name__, static_folder=STATIC, static_url_path=static_files.url_path())
     installation = workspace.secret("installation")[:12]
     app.config.update(
         INSTALLATION=installation,
@@ -34,6 +46,7 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
         SESSION_COOKIE_SECURE=public.scheme == "https",
         SESSION_REFRESH_EACH_REQUEST=False,
         PERMANENT_SESSION_LIFETIME=timedelta(days=30),
+        SEND_FILE_MAX_AGE_DEFAULT=static_files.LIFETIME,
         WTF_CSRF_TIME_LIMIT=None,
         WTF_CSRF_SSL_STRICT=False,
         TRUSTED_HOSTS=["127.0.0.1", "localhost", *filter(None, [public.hostname])],
@@ -47,7 +60,7 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     # After the check of access, so that someone who is signed out is told so, and not that a token is stale.
     CSRFProtect(app)
     errors.init_app(app)
-    for module in (accounts, projects, pages, editor, agreement, data):
+    for module in (accounts, projects, pages, editor, work, agreement, data):
         app.register_blueprint(module.views)
     app.jinja_env.filters.update(score=shown, counted=counted, listed=listed)
     app.after_request(_add_headers)

@@ -1,5 +1,7 @@
 """A project's pages: the list, adding to it, and the jobs that do the adding."""
 
+from typing import Any
+
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -12,6 +14,8 @@ from annotator.web.context import form_id, here, reader, workspace
 
 views = Blueprint("pages", __name__, url_prefix="/projects/<int:project_id>")
 
+_WAYS_TO_LEAVE = ("submitted", "skipped")
+
 
 @views.get("/")
 def index() -> ResponseReturnValue:
@@ -22,17 +26,32 @@ def index() -> ResponseReturnValue:
     removed = pages.removed(reader(), here().project.id) if here().role == "lead" else []
     size = progress.PAGES_A_SCREEN
     return render_template(
-        "pages.html", listing=listing, screen=screen, size=size, scope=Scope(), removed=removed, **_jobs()
+        "pages.html",
+        left=just_left(),
+        listing=listing,
+        screen=screen,
+        size=size,
+        scope=Scope(),
+        removed=removed,
+        **_jobs(),
     )
 
 
 @views.get("/next")
 def next_page() -> ResponseReturnValue:
     after = request.args.get("after", 0, type=int) % 2**31
+    left: dict[str, Any] = {how: after for how in _WAYS_TO_LEAVE if how in request.args}
     if page_id := progress.next_page(reader(), here().project.id, here().user.id, after):
-        return redirect(url_for("editor.show", page_id=page_id))
+        return redirect(url_for("editor.show", page_id=page_id, **left))
     flash("There is no other page for you to label.", "good")
-    return redirect(url_for(".index"))
+    return redirect(url_for(".index", **left))
+
+
+@views.post("/pages/<int:page_id>/reopen")
+def reopen() -> ResponseReturnValue:
+    with workspace().write() as session:
+        progress.reopen(session, here().page.id, here().user.id)
+    return redirect(url_for("editor.show"))
 
 
 @views.post("/pages")
@@ -88,6 +107,15 @@ def change_jobs(action: str) -> ResponseReturnValue:
     with workspace().write() as session:
         {"cancel": jobs.cancel, "retry": jobs.retry, "clear": jobs.clear}[action](session, here().project.id)
     return redirect(url_for(".index"))
+
+
+def just_left() -> dict[str, str] | None:
+    """The page that the address says was just submitted or skipped, and where to take that back."""
+    for how in _WAYS_TO_LEAVE:
+        page_id = request.args.get(how, 0, type=int) % 2**31
+        if page_id and (page := pages.get(reader(), here().project.id, page_id)):
+            return {"how": how, "title": page.title, "reopen": url_for("pages.reopen", page_id=page.id)}
+    return None
 
 
 def _jobs() -> dict[str, object]:

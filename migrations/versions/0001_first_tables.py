@@ -38,6 +38,8 @@ def upgrade() -> None:
         sa.Column("password_hash", sa.String(), nullable=True),
         sa.Column("sign_in_key", sa.String(), nullable=False),
         sa.Column("is_owner", sa.Boolean(), nullable=False),
+        sa.Column("keys", sa.JSON(), nullable=False),
+        sa.Column("is_new", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
         sa.UniqueConstraint("name_key", name=op.f("uq_users_name_key")),
         sa.UniqueConstraint("sign_in_key", name=op.f("uq_users_sign_in_key")),
@@ -141,12 +143,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("page_id", "name", name=op.f("pk_assets")),
     )
     op.create_table(
+        "skips",
+        sa.Column("page_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("reason", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(["page_id"], ["pages.id"], name=op.f("fk_skips_page_id")),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_skips_user_id")),
+        sa.PrimaryKeyConstraint("page_id", "user_id", name=op.f("pk_skips")),
+    )
+    op.create_table(
         "revisions",
         sa.Column("annotation_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("based_on", sa.Integer(), nullable=True),
         sa.Column("token", sa.String(), nullable=False),
         sa.Column("is_stale", sa.Boolean(), nullable=False),
+        sa.Column("supersedes", sa.Integer(), nullable=True),
         sa.Column("saved_at", sa.DateTime(), nullable=False),
         sa.Column("tree", sa.LargeBinary(), nullable=True),
         sa.Column("blocks", sa.LargeBinary(), nullable=False),

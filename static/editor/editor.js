@@ -10,8 +10,8 @@ import { buildRows } from "./rows.js";
 /** @import { Work } from "./work.js" */
 
 /**
- * Why the blocks changed: an edit, accepting, the parser's answer, or undo and the like.
- * @typedef {"correction" | "acceptance" | "suggestion" | "history"} Cause
+ * Why the blocks changed: an edit, accepting, a note, the parser's answer, or undo and the like.
+ * @typedef {"correction" | "acceptance" | "remark" | "suggestion" | "history"} Cause
  *
  * @typedef {"outline" | "page"} Pane
  *

@@ -10,6 +10,16 @@ const CAPS = {
   ArrowRight: "→",
   Escape: "Esc",
   Slash: "/",
+  Backslash: "\\",
+  Comma: ",",
+  Period: ".",
+  Semicolon: ";",
+  Quote: "'",
+  Backquote: "`",
+  BracketLeft: "[",
+  BracketRight: "]",
+  Minus: "-",
+  Equal: "=",
   ...(MAC ? { Ctrl: "⌘", Alt: "⌥" } : {}),
 };
 
@@ -21,8 +31,12 @@ export function chordOf(event) {
   return [...held.filter(Boolean), code].join("+");
 }
 
+/** Whether browsers keep a key for themselves, or people would miss it. @param {string} chord */
+export const isReserved = (chord) => /^(Ctrl\+(Shift\+)?Key[LNQRTW]|F5|F11|F12|Alt\+F4)$/.test(chord);
+
 /** A chord as it is shown. @param {string} chord */
 export function keyLabel(chord) {
+  if (!chord) return "–";
   if (chord === "Shift+Slash") return "?";
   const caps = chord.split("+").map((code) => CAPS[code] ?? code.replace(/^(Key|Digit)/, ""));
   return caps.join("+");

@@ -1,46 +1,58 @@
 /** Builds the editor, and routes keys and clicks to it. */
 
+import { greet } from "./arrival.js";
 import { toggleFold, toggleLeftOut } from "./commands/moving.js";
 import { Commands } from "./commands/table.js";
+import { practiceDesk, realDesk } from "./desk.js";
 import { element } from "./dom.js";
 import { Editor } from "./editor.js";
 import { fromWire } from "./edits/blocks.js";
 import { belongsToControl, chordOf } from "./keys.js";
 import { Reparser } from "./reparser.js";
 import { Api } from "./saving/api.js";
-import { autosave } from "./saving/autosave.js";
 import { Outbox } from "./saving/outbox.js";
 import { SaveQueue } from "./saving/queue.js";
+import { runTour, suggestNothingNew } from "./tour.js";
 import { showMessages, showProgress, showStrip, showWithoutPage } from "./views/context.js";
 import { showControls } from "./views/controls.js";
+import { showDiagram } from "./views/diagram-view.js";
+import { setUpDragging } from "./views/dragging.js";
 import { setUpFind } from "./views/find.js";
 import { showHelp } from "./views/help.js";
 import { Outline } from "./views/outline.js";
 import { PageView } from "./views/page.js";
 import { Picker } from "./views/picker.js";
+import { setUpSelecting } from "./views/selecting.js";
 import { readWork } from "./work.js";
 
 const work = readWork();
 const api = new Api(work);
-const queue = new SaveQueue(api, new Outbox(work.key), work);
-const editor = new Editor(work, queue.saves.at(-1)?.blocks ?? work.blocks.map(fromWire));
-const reparser = new Reparser(editor, (blocks) => api.suggestions(blocks));
+const queue = work.practice ? null : new SaveQueue(api, new Outbox(work.key), work);
+const editor = new Editor(work, queue?.saves.at(-1)?.blocks ?? work.blocks.map(fromWire));
+const reparser = new Reparser(editor, queue ? (blocks) => api.suggestions(blocks) : suggestNothingNew);
 const picker = new Picker(editor);
 const outline = new Outline(editor, picker, work.urls.snapshot !== null);
 const page = work.urls.snapshot ? new PageView(editor, picker, work, work.urls.snapshot) : null;
-const submit = autosave(editor, queue, work);
-const commands = new Commands({
-  editor,
-  reparser,
-  outline,
-  picker,
-  find: setUpFind(editor, () => outline.focus()),
-  help: () => showHelp(commands, work.schema),
-  submit() {
-    reparser.cancel();
-    submit();
+const desk = queue ? realDesk(editor, queue, work) : practiceDesk(api, work);
+/** @type {Commands} */
+const commands = new Commands(
+  {
+    editor,
+    reparser,
+    outline,
+    picker,
+    desk,
+    find: setUpFind(editor, () => outline.focus()),
+    help: () => showHelp(commands, api),
+    diagram: () => showDiagram(editor, work.page.name),
   },
-});
+  work.user.keys,
+);
+/** Each may take a command's key for a purpose of its own. */
+const claims = [
+  ...(page ? [setUpSelecting(editor, page)] : []),
+  ...(queue ? [greet(commands, api, work)] : []),
+];
 
 /** A click on a block, wherever it is shown. @param {number} id @param {MouseEvent} event @param {import("./editor.js").Pane} [pane] */
 function clickBlock(id, event, pane) {
@@ -56,6 +68,7 @@ outline.tree.addEventListener("click", (event) => {
   if (ids) toggleLeftOut(editor, ids);
   else if (/** @type {Element} */ (event.target).matches(".twisty")) toggleFold(editor, row.block.id);
   else clickBlock(row.block.id, event, "outline");
+  if (/** @type {Element} */ (event.target).closest(".note")) commands.run(commands.get("note"));
 });
 
 picker.onAim = (id) => {
@@ -88,7 +101,8 @@ document.addEventListener("keydown", (event) => {
   reparser.stopWaiting();
   picker.close();
   page?.hover(0);
-  commands.run(command);
+  element("more").hidePopover();
+  if (!claims.some((claim) => claim(command.name))) commands.run(command);
 });
 
 // Clicks leave the focus in the outline, so that Enter and Space never press a button again.
@@ -102,8 +116,11 @@ element("project").textContent = work.project.name;
 element("title").title = work.page.url;
 Object.assign(element("back"), { href: work.urls.pages });
 Object.assign(element("sign-in"), { href: work.urls.sign_in });
+Object.assign(element("help-tour"), { href: work.urls.tour, hidden: !queue });
+setUpDragging(editor, outline);
 showControls(editor, commands);
 showStrip(editor, clickBlock);
 showProgress(editor);
 showMessages(editor);
+if (!queue) runTour(commands, desk.submit);
 editor.emit("draw");

@@ -32,7 +32,7 @@ export class Reparser {
     // The parser is slow on its first reading of a page, so let that be now and not at the first correction.
     if (editor.assisted && editor.blocks.some(needsWork)) ask(editor.blocks).catch(() => {});
     editor.on("blocks", (cause) => {
-      if (cause === "suggestion" || !editor.assisted) return;
+      if (cause === "suggestion" || cause === "remark" || !editor.assisted) return;
       if (cause !== "acceptance") this.cancel();
       if (cause === "correction") this.#start();
       if (cause !== "acceptance") return;

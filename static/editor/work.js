@@ -8,11 +8,11 @@
  * @typedef {object} Work
  * @property {{id: number, name: string, title: string, url: string}} page
  * @property {{name: string}} project
- * @property {{id: number, name: string}} user
+ * @property {{id: number, name: string, keys: Record<string, string>, is_new: boolean}} user
  * @property {string} key Names this installation, user and page in browser storage.
  * @property {string} csrf
- * @property {Record<"work" | "suggestions" | "next" | "pages" | "session" | "sign_in", string>
- *   & {snapshot: string | null}} urls
+ * @property {Record<"editor" | "tour" | "work" | "suggestions" | "revisions" | "skip" | "ahead" | "preferences"
+ *   | "reopen" | "next" | "pages" | "session" | "sign_in", string> & {snapshot: string | null}} urls
  * @property {Schema} schema
  * @property {string} stream
  * @property {Run[]} runs
@@ -21,6 +21,9 @@
  * @property {number | null} revision
  * @property {boolean} submitted
  * @property {boolean} assisted Whether suggestions are on.
+ * @property {string | null} [skipped] Why this person skipped the page.
+ * @property {{how: "submitted" | "skipped", title: string, reopen: string} | null} [left] The page before.
+ * @property {boolean} [practice] It is the tour's page, which has no revisions.
  */
 
 import { element } from "./dom.js";

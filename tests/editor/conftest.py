@@ -1,11 +1,11 @@
-"""One server and one page serve all these tests. Each test is a new annotator, with no work so far."""
+"""One server and its two pages serve all these tests. Each test is a new annotator, with no work so far."""
 
 import secrets
 from html import escape
 
 import pytest
 from click.testing import CliRunner
-from editor.driver import ACCEPTED, LINES, MENU, Editor
+from editor.driver import ACCEPTED, LINES, MENU, WIDE, Editor
 from playwright.sync_api import expect
 from support.server import Server
 
@@ -24,7 +24,11 @@ def editor_server(tmp_path_factory):
     page.write_text(
         f"<!doctype html><title>Harbour</title><body style='width:600px'>{body}", encoding="utf-8"
     )
-    added = CliRunner().invoke(main, ["add", str(page), "--offline", "--data", str(folder / "data")])
+    second = folder / "tides.html"
+    second.write_text(f"<!doctype html><title>Tides</title><h1>Tides</h1>{f'<p>{WIDE}</p>' * 3}")
+    added = CliRunner().invoke(
+        main, ["add", str(page), str(second), "--offline", "--data", str(folder / "data")]
+    )
     assert added.exit_code == 0, added.output
     server = Server(folder / "data")
     yield server
@@ -35,9 +39,9 @@ def editor_server(tmp_path_factory):
 def sign_in(editor_server):
     """Signs a tab's cookies in, without leaving its page."""
 
-    def follow_link(tab, name):
+    def follow_link(tab, name, role="annotator"):
         with Workspace(editor_server.data) as workspace, workspace.write() as session:
-            token = people.new_link(session, projects.enrol(session, PROJECT, name), signs_in=True)
+            token = people.new_link(session, projects.enrol(session, PROJECT, name, role), signs_in=True)
         tab.request.get(f"{editor_server.origin}/join/{token}", max_redirects=0)
 
     return follow_link
@@ -47,11 +51,11 @@ def sign_in(editor_server):
 def open_editor(editor_server, sign_in, new_tab):
     """Opens the page with `count` kept blocks of a known tree, which `change` may alter first."""
 
-    def open_page(count=8, origins=ACCEPTED, change=None, assisted=True):
+    def open_page(count=8, origins=ACCEPTED, change=None, assisted=True, role="annotator"):
         with Workspace(editor_server.data) as workspace, workspace.write() as session:
             projects.change(session, PROJECT, name="Harbour", shows_suggestions=assisted)
         tab = new_tab()
-        sign_in(tab, secrets.token_hex(8))
+        sign_in(tab, secrets.token_hex(8), role)
         url = f"{editor_server.origin}/projects/{PROJECT}/pages/1"
         editor = Editor(tab, url)
         blocks = editor.flat_blocks(count, origins)

@@ -15,6 +15,7 @@ ARABIC = "افتتح متحف Louvre Abu Dhabi عام 2017"
 MARKUP = '<img src=x onerror="alert(1)"></script>'
 LINES = ["Harbour news", "Ferries", "Boats leave hourly. Tickets are sold aboard.", "Bikes ride free."]
 LINES += [EMOJI, ARABIC, MARKUP, *(f"Notice number {number} is posted." for number in range(200))]
+WIDE = "High water comes twice a day, and each is a little later than the one before. " * 6
 MENU = ["Home", "Contact"]
 ACCEPTED = dict.fromkeys(["cut", "parent", "parent_relation", "sibling", "sibling_relation"], "accepted")
 
@@ -52,6 +53,13 @@ class Editor:
         box = self.page.frame_locator("#snapshot").get_by_text(text, exact=True).bounding_box()
         assert box
         return box["x"] + 12, box["y"] + box["height"] / 2
+
+    def drag(self, start: tuple[float, float], end: tuple[float, float], drop: bool = True) -> None:
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=3)
+        if drop:
+            self.page.mouse.up()
 
     def url(self, name: str) -> str:
         return urljoin(self.address, self.work["urls"][name])

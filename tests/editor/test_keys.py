@@ -39,3 +39,32 @@ def test_keys_work_after_a_click_on_the_page_a_button_or_the_help(editor: Editor
     editor.press("x Escape 2")
     expect(editor.row(SECOND)).to_be_focused()
     expect(editor.row(SECOND)).to_contain_text("Explanation")
+
+
+def test_a_note_takes_every_key_stays_text_and_gives_the_keys_back(editor: Editor) -> None:
+    editor.press("ArrowDown c")
+    editor.page.keyboard.type("<i>x</i>")
+    type_key(editor, "Enter", "Process", isComposing=True)
+    editor.press("m Enter u 2")
+    expect(editor.current.locator(".note")).to_have_text("<i>x</i>m")
+    block = editor.saved()[HEADING]
+    assert (block["note"], block["unsure"], block["parent_relation"]) == ("<i>x</i>m", True, "Explanation")
+    editor.press("Control+z " * 3)
+    assert "note" not in editor.saved()[HEADING]
+
+
+def test_a_key_can_be_changed_but_not_to_one_that_is_taken_and_reset(editor: Editor) -> None:
+    status = editor.page.locator("#help-status")
+    editor.press("Shift+Slash")
+    editor.page.get_by_title("Change the key for “Caption”").click()
+    editor.press("m")
+    expect(status).to_contain_text("M is taken by “Merge”")
+    editor.press("j")
+    expect(status).to_contain_text("saved with your account")
+    editor.page.reload()
+    expect(editor.page.get_by_role("button", name="Caption").locator("kbd")).to_have_text("J")
+    editor.press("ArrowDown 6 ArrowDown j Shift+Slash")
+    editor.page.get_by_role("button", name="Reset all keys").click()
+    editor.press("Escape ArrowDown 6")
+    blocks = editor.saved()
+    assert [blocks[text]["parent_relation"] for text in LINES[1:4]] == ["Elaboration", "Caption", "Caption"]

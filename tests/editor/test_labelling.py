@@ -40,7 +40,7 @@ def test_the_parent_picker_offers_only_earlier_blocks(editor: Editor) -> None:
     editor.go_to(SECOND)
     editor.press("p")
     expect(editor.page.locator(".row.target")).to_have_count(3)
-    editor.go_to(MARKUP)
+    editor.row(MARKUP).click(force=True)
     expect(editor.message).to_contain_text("cannot be chosen")
     editor.press(editor.row(HEADING).locator("kbd").inner_text().lower())
     expect(editor.row(SECOND).get_by_title("Parent")).to_have_text("↑1")
@@ -135,8 +135,8 @@ def test_submitting_goes_to_what_is_unreviewed_and_then_to_the_next_page(open_ed
     work = editor.url("work")
     editor.press("Control+Enter")
     expect(editor.current).to_contain_text(SECOND)
-    with editor.page.expect_request(editor.url("next")):
-        editor.press("Enter Control+Enter")
+    editor.press("Enter Control+Enter")
+    expect(editor.page.locator("#title")).to_have_text("Tides")
     assert editor.page.request.get(work).json()["submitted"]
 
 

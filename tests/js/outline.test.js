@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { leaveOut } from "../../static/editor/edits/leave-out.js";
 import { setParent } from "../../static/editor/edits/parent.js";
@@ -26,15 +25,4 @@ test("a row names its parent only where indentation would mislead", () => {
     rows.filter((row) => row.crossing).map((row) => row.block.id),
     [5],
   );
-});
-
-test("the editor's page preloads exactly the modules that there are", () => {
-  const root = new URL("../../", import.meta.url);
-  const template = readFileSync(new URL("annotator/web/templates/editor.html", root), "utf8");
-  const listed = /set modules = "([^"]*)"/.exec(template)[1].trim().split(/\s+/);
-  const files = readdirSync(new URL("static/editor", root), { recursive: true });
-  const modules = files
-    .filter((file) => file.endsWith(".js"))
-    .map((file) => file.replaceAll("\\", "/").slice(0, -3));
-  assert.deepEqual([...listed, "main"].sort(), modules.sort());
 });

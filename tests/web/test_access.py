@@ -7,13 +7,15 @@ from annotator.web.access import PERMISSIONS
 
 # What an annotator may use. It is written out here, so that a slip in the table is noticed.
 FOR_MEMBERS = {"pages.index", "pages.next_page", "editor.show", "editor.snapshot", "editor.asset"}
-FOR_MEMBERS |= {"editor.load", "editor.save", "editor.suggest"}
+FOR_MEMBERS |= {"editor.tour", "editor.tour_snapshot", "pages.reopen", "work.load", "work.save"}
+FOR_MEMBERS |= {"work.suggest", "work.history", "work.revision", "work.skip", "work.ahead"}
 
 
 def requests_to(app, wanted):
     values = {
         "project_id": 1,
         "page_id": 1,
+        "number": 1,
         "name": "x",
         "action": "clear",
         "token": "x",

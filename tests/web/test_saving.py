@@ -9,7 +9,8 @@ from support.trees import story, write
 from annotator.discourse.blocks import unlabelled
 from annotator.store.models import Revision
 
-WORK = "/api/projects/1/pages/1/work"
+PAGE = "/projects/1/pages/1"
+WORK = f"/api{PAGE}/work"
 
 
 def save(who, blocks, base=None, token="t", submit=False):
@@ -137,3 +138,59 @@ def test_a_removed_page_or_returned_work_stops_counting_and_is_not_lost(person, 
     assert ann.send("GET", WORK).json["blocks"][2]["sibling_relation"] == "Parallel&Contrast"
     lee.send("POST", "/projects/1/people/remove", data={"name": "Ann"})
     assert ann.send("GET", WORK).status_code == 404
+
+
+def test_taking_a_submit_back_returns_to_the_submission_before_it(person, webdp, tmp_path):
+    ann = person("Ann")
+    save(ann, story("List"), 1, submit=True)
+    assert "Take it back" in ann.send("GET", "/projects/1/next?after=1&submitted", follow_redirects=True).text
+    for _ in range(2):
+        ann.send("POST", f"{PAGE}/reopen")
+    webdp("export", tmp_path / "out", "--project", "My project")
+    assert "Parallel&Contrast" in (tmp_path / "out" / "train" / "bridge.tsv").read_text()
+    draft = ann.send("GET", WORK).json
+    assert (draft["submitted"], draft["blocks"][2]["sibling_relation"]) == (False, "List")
+
+
+def test_a_note_reaches_the_lead_as_text_and_no_colleague_or_export(person, webdp, tmp_path):
+    first, *rest = story()
+    save(person("Ann"), [replace(first, note="<b>private</b>", unsure=True), *rest], 1, submit=True)
+    shown = person("Lee").send("GET", f"{PAGE}/submissions").text
+    assert "&lt;b&gt;private" in shown
+    assert "Unsure" in shown
+    bo = person("Bo")
+    assert "private" not in bo.send("GET", PAGE).text
+    assert bo.send("GET", f"/api{PAGE}/revisions").json == {"revisions": []}
+    assert bo.send("GET", f"/api{PAGE}/revisions/2").status_code == 404
+    webdp("export", tmp_path / "out", "--project", "My project")
+    assert not any(b"private" in file.read_bytes() for file in (tmp_path / "out").rglob("*.*"))
+
+
+def test_a_skipped_page_leaves_one_queue_until_it_is_reopened_or_submitted(person):
+    bo, lee, ann = person("Bo"), person("Lee"), person("Ann")
+
+    def skip(who, reason="Only an advert"):
+        return who.send("PUT", f"/api{PAGE}/skip", json={"reason": reason}).status_code
+
+    def next_of(who):
+        return who.send("GET", "/projects/1/next").location
+
+    def told():
+        return ["Only an advert" in who.send("GET", "/projects/1/").text for who in (bo, lee, ann)]
+
+    assert [skip(bo, " "), skip(bo, "x" * 301), skip(ann), skip(bo)] == [422, 422, 422, 200]
+    assert (next_of(bo), next_of(lee), told()) == ("/projects/1/", PAGE, [True, True, False])
+    bo.send("POST", f"{PAGE}/reopen")
+    assert next_of(bo) == PAGE
+    skip(bo)
+    save(bo, story(), submit=True)
+    assert not any(told())
+
+
+def test_keys_are_kept_with_the_account_unless_they_clash_or_are_no_keys(person):
+    def change(**keys):
+        return person("Bo").send("PATCH", "/api/preferences", json={"keys": keys}).status_code
+
+    assert [change(merge="KeyJ"), change(merge="KeyG", split="KeyG"), change(merge="<b>")] == [200, 422, 422]
+    assert '"keys":{"merge":"KeyJ"}' in person("Bo").send("GET", PAGE).text
+    assert '"keys":{}' in person("Ann").send("GET", PAGE).text

@@ -20,7 +20,7 @@ function whatItNeeds(block) {
 }
 
 /** @param {Context} context @returns {Command[]} */
-export function reviewing({ editor, outline, reparser, help, submit }) {
+export function reviewing({ editor, outline, reparser, help, desk }) {
   /** The shown, kept blocks after one. @param {number} id */
   function after(id) {
     const rows = editor.rows.slice((editor.rowOf.get(id)?.position ?? 0) + 1);
@@ -65,7 +65,10 @@ export function reviewing({ editor, outline, reparser, help, submit }) {
 
   function submitIfComplete() {
     const undone = editor.blocks.filter(needsWork);
-    if (!undone.length) return submit();
+    if (!undone.length) {
+      reparser.cancel();
+      return desk.submit();
+    }
     editor.select(undone[0].id);
     const count = tn(
       undone.length,

@@ -4,12 +4,13 @@ import { t } from "../strings.js";
 import { aligning } from "./aligning.js";
 import { labelling } from "./labelling.js";
 import { moving } from "./moving.js";
+import { remarking } from "./remarking.js";
 import { reviewing } from "./reviewing.js";
 
 /**
  * @typedef {object} Command
  * @property {string} name
- * @property {string[]} keys Chords. The first is the one shown.
+ * @property {string[]} keys Chords, unless the person has chosen another. The first is the one shown.
  * @property {string} label
  * @property {string} [hint] What it does, where the label does not say enough.
  * @property {() => boolean} [enabled]
@@ -23,22 +24,46 @@ import { reviewing } from "./reviewing.js";
  * @property {import("../views/picker.js").Picker} picker
  * @property {() => void} find
  * @property {() => void} help
- * @property {() => void} submit Sends the page, which is complete, and opens the next.
+ * @property {() => void} diagram
+ * @property {import("../desk.js").Desk} desk
  */
 
 export class Commands {
-  /** @param {Context} context */
-  constructor(context) {
+  /** @type {Record<string, string>} The keys that the person has chosen, by command. */
+  changed = {};
+  /** @type {Map<string, Command>} */
+  byKey = new Map();
+
+  /** @param {Context} context @param {Record<string, string>} changed */
+  constructor(context, changed) {
     this.editor = context.editor;
     this.groups = [
       { title: t("Move"), commands: moving(context) },
       { title: t("Align the blocks"), commands: aligning(context) },
       { title: t("Label"), commands: labelling(context) },
       { title: t("Review"), commands: reviewing(context) },
+      { title: t("Notes and the page"), commands: remarking(context) },
     ];
     const all = this.groups.flatMap((group) => group.commands);
     this.byName = new Map(all.map((command) => [command.name, command]));
-    this.byKey = new Map(all.flatMap((command) => command.keys.map((key) => [key, command])));
+    this.rebind(changed);
+  }
+
+  /** A chosen key wins over a default, which it can meet in a project with other relations. @param {Record<string, string>} changed */
+  rebind(changed) {
+    const all = [...this.byName.values()];
+    this.changed = changed;
+    this.byKey.clear();
+    for (const command of all)
+      if (!changed[command.name]) for (const key of command.keys) this.byKey.set(key, command);
+    for (const command of all) if (changed[command.name]) this.byKey.set(changed[command.name], command);
+    this.editor.emit("draw");
+  }
+
+  /** The chord to show for a command, or nothing. @param {string} name */
+  keyOf(name) {
+    const command = this.get(name);
+    return this.changed[name] ?? command.keys.find((key) => this.byKey.get(key) === command) ?? "";
   }
 
   /** @param {string} name */

@@ -19,6 +19,8 @@
  * @property {string | null} sibling_relation
  * @property {Record<Field | "cut", Origin>} origins
  * @property {number | null} confidence
+ * @property {string} note
+ * @property {boolean} unsure
  *
  * @typedef {Partial<Omit<Block, "origins">> & {id: number, origins?: Partial<Block["origins"]>}} WireBlock
  */
@@ -49,7 +51,16 @@ export const UNREVIEWED = {
 /** Fill in the defaults that the server omits. @param {WireBlock} block @returns {Block} */
 export function fromWire(block) {
   const origins = { ...UNREVIEWED, ...block.origins };
-  return { ranges: [], content: null, left_out: false, ...NO_EDGES, ...block, origins };
+  return {
+    ranges: [],
+    content: null,
+    left_out: false,
+    note: "",
+    unsure: false,
+    ...NO_EDGES,
+    ...block,
+    origins,
+  };
 }
 
 /**

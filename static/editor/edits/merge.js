@@ -1,6 +1,7 @@
 /** Joining blocks. */
 
 import { amend, chosen, kept } from "./blocks.js";
+import { joinRemarks } from "./remark.js";
 import { repair } from "./repair.js";
 import { textOf } from "./text.js";
 
@@ -20,7 +21,7 @@ export function mergeParts(blocks, ids) {
 }
 
 /**
- * The first part takes the text and the children of the others, and keeps its own id and edges.
+ * The first part takes the text, notes and children of the others, and keeps its own id and edges.
  * @param {Block[]} blocks @param {Set<number>} ids @param {Stream} stream
  */
 export function merge(blocks, ids, stream) {
@@ -30,7 +31,8 @@ export function merge(blocks, ids, stream) {
   const gone = new Set(parts.slice(1).map((part) => part.id));
   const merged = blocks.flatMap((block) => {
     if (gone.has(block.id)) return [];
-    if (block === first) return amend(block, joined(parts, stream), { cut: "hand" });
+    if (block === first)
+      return amend(block, { ...joined(parts, stream), ...joinRemarks(parts) }, { cut: "hand" });
     return block.parent && gone.has(block.parent) ? amend(block, { parent: first.id }) : block;
   });
   return repair(blocks, merged);

@@ -31,8 +31,8 @@ export function splitPoints(block, stream) {
 }
 
 /**
- * The first half keeps the id and the edges. The second starts, unreviewed, as its next sibling or,
- * where that would cross the edges to the children, as its first child.
+ * The first half keeps the id, the edges and the note. The second starts, unreviewed, as its next sibling
+ * or, where that would cross the edges to the children, as its first child.
  * @param {Block[]} blocks @param {number} id @param {number} point One of `splitPoints`.
  */
 export function split(blocks, id, point) {
@@ -45,6 +45,7 @@ export function split(blocks, id, point) {
     ...tail,
     id: blocks.reduce((most, other) => Math.max(most, other.id), 0) + 1,
     left_out: block.left_out,
+    unsure: block.unsure,
     parent,
     parent_relation,
     origins: { cut: "hand" },

@@ -6,6 +6,8 @@ import { fromWire } from "../edits/blocks.js";
 /** @import { Work } from "../work.js" */
 /** @import { Save } from "./queue.js" */
 
+/** @typedef {{number: number, saved_at: string} & Record<"is_stale" | "is_current" | "is_submitted", boolean>} Revision */
+
 const TIMEOUT = 30_000;
 /** Browsers let a request outlive its page only up to 64 kB. */
 const KEEPALIVE_LIMIT = 60_000;
@@ -31,7 +33,7 @@ const written = new WeakMap();
 export function withBlocks(fields, blocks) {
   const write = (/** @type {Block} */ block) => {
     const origins = Object.entries(block.origins).filter(([, origin]) => origin !== "unreviewed");
-    const values = Object.entries(block).filter(([, value]) => value !== null && value !== false);
+    const values = Object.entries(block).filter(([, value]) => value || value === 0);
     const json = JSON.stringify({ ...Object.fromEntries(values), origins: Object.fromEntries(origins) });
     written.set(block, json);
     return json;
@@ -43,6 +45,7 @@ export function withBlocks(fields, blocks) {
 export class Api {
   /** Whether someone else may have signed in since the last call that worked. */
   #doubtful = false;
+  onPreferences = () => {};
 
   /** @param {Work} work */
   constructor({ urls, user, csrf }) {
@@ -66,6 +69,32 @@ export class Api {
   async suggestions(blocks) {
     const answer = await this.#call("POST", this.urls.suggestions, withBlocks({}, blocks));
     return answer.blocks.map(fromWire);
+  }
+
+  /** @returns {Promise<Revision[]>} The latest first. */
+  async revisions() {
+    return (await this.#call("GET", this.urls.revisions)).revisions;
+  }
+
+  /** @param {number} number @returns {Promise<Block[]>} */
+  async revision(number) {
+    return (await this.#call("GET", `${this.urls.revisions}/${number}`)).blocks.map(fromWire);
+  }
+
+  /** @param {string} reason */
+  skip(reason) {
+    return this.#call("PUT", this.urls.skip, JSON.stringify({ reason }));
+  }
+
+  /** @returns {Promise<{editor: string | null, snapshot: string | null}>} The next page's addresses. */
+  ahead() {
+    return this.#call("GET", this.urls.ahead);
+  }
+
+  /** @param {{keys?: Record<string, string>, is_new?: boolean}} change */
+  async prefer(change) {
+    await this.#call("PATCH", this.urls.preferences, JSON.stringify(change));
+    this.onPreferences();
   }
 
   /** @param {string} method @param {string} url @param {string} [body] @returns {Promise<any>} */

@@ -10,10 +10,13 @@ import { drawSaveState } from "../views/save-state.js";
 /** @import { SaveQueue } from "./queue.js" */
 
 /** How long leaving waits for a save, in milliseconds. What is not through by then goes at the next visit. */
-const PATIENCE = 1500;
+export const PATIENCE = 1500;
 
-/** @param {Editor} editor @param {SaveQueue} queue @param {Work} work @returns {() => void} Submits. */
-export function autosave(editor, queue, work) {
+/**
+ * @param {Editor} editor @param {SaveQueue} queue @param {Work} work @param {() => void} onSubmitted
+ * @returns {() => void} Submits.
+ */
+export function autosave(editor, queue, work, onSubmitted) {
   let submitting = false;
 
   async function loadLatest() {
@@ -32,7 +35,7 @@ export function autosave(editor, queue, work) {
     const block = queue.refusal?.block;
     if (queue.state === "refused" && state !== "refused" && block && editor.rowOf.has(block))
       editor.select(block);
-    if (queue.state === "saved" && submitting) location.assign(work.urls.next);
+    if (queue.state === "saved" && submitting) onSubmitted();
     if (queue.state === "saved") submitting = false;
     state = queue.state;
   };
@@ -54,12 +57,6 @@ export function autosave(editor, queue, work) {
     queue.flush();
     if (queue.saves.length && !queue.stored) event.preventDefault();
   });
-  element("back").onclick = async (event) => {
-    if (!queue.saves.length || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    await Promise.race([queue.flush(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
-    location.assign(work.urls.pages);
-  };
 
   // What an earlier visit left may prove to have been stored long ago, and worked on elsewhere since.
   queue.flush().then(() => {
@@ -70,7 +67,6 @@ export function autosave(editor, queue, work) {
   });
 
   return () => {
-    if (queue.submitted && queue.state === "saved") return location.assign(work.urls.next);
     if (submitting && queue.saves.at(-1)?.submit) return void queue.flush();
     queue.add(editor.blocks, true);
     submitting = true;

@@ -1,17 +1,21 @@
 /** Finds the stream's ranges in the snapshot. It only reads: the snapshot's DOM never changes. */
 
-import { PICTURE, slice } from "../edits/text.js";
+import { collapse, PICTURE, slice } from "../edits/text.js";
 
-/** @import { Block } from "../edits/blocks.js" */
+/** @import { Block, Span } from "../edits/blocks.js" */
 /** @import { Stream } from "../edits/text.js" */
 /** @import { Run } from "../work.js" */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box In pixels from the page's corner. */
+
+const words = new Intl.Segmenter(undefined, { granularity: "word" });
 
 export class Anchors {
   /** @type {Node[]} */
   #nodes = [];
   /** @type {WeakMap<object, Box | null>} */
   #boxes = new WeakMap();
+  /** @type {WeakMap<object, {span: Span, box: Box}[]>} */
+  #words = new WeakMap();
 
   /** @param {Document} page @param {Stream} stream @param {Run[]} runs */
   constructor(page, stream, runs) {
@@ -22,7 +26,7 @@ export class Anchors {
     while (walker.nextNode()) this.#nodes.push(walker.currentNode);
   }
 
-  /** Where a block is drawn now: a box for each line or picture. @param {Block} block */
+  /** Where a block is drawn now: a box for each line or picture. @param {Pick<Block, "ranges">} block */
   lines(block) {
     const { scrollX = 0, scrollY = 0 } = this.page.defaultView ?? {};
     /** @type {Box[]} */
@@ -57,6 +61,7 @@ export class Anchors {
   /** Measure again, after the page has been laid out anew. */
   forget() {
     this.#boxes = new WeakMap();
+    this.#words = new WeakMap();
   }
 
   /** The block at a point: the one with the smallest line there, else the smallest box. @param {Block[]} blocks @param {number} x @param {number} y */
@@ -73,13 +78,33 @@ export class Anchors {
     return hits.sort((a, b) => a.between - b.between || a.area - b.area)[0]?.block;
   }
 
+  /** The word of a block that is nearest to a point, along its line. @param {Block} block @param {number} x @param {number} y */
+  wordAt({ ranges }, x, y) {
+    const found = this.#words.get(ranges) ?? ranges.flatMap((range) => this.#wordsIn(range));
+    this.#words.set(ranges, found);
+    const distance = (/** @type {Box} */ { left, top, right, bottom }) =>
+      Math.max(0, left - x, x - right) + 1000 * Math.max(0, top - y, y - bottom);
+    return found.toSorted((a, b) => distance(a.box) - distance(b.box)).at(0)?.span;
+  }
+
   /** The address of a picture block's image, or nothing. @param {Block} block */
   picture(block) {
     const [part] = this.#parts(block);
     return part && "currentSrc" in part ? String(part.currentSrc) : "";
   }
 
-  /** @param {Block} block @returns {Generator<Range | Element>} */
+  /** @param {Span} range */
+  #wordsIn(range) {
+    let at = range[0];
+    return [...words.segment(slice(this.stream, range))].flatMap(({ segment }) => {
+      /** @type {Span} */
+      const span = [at, at + [...segment].length];
+      at = span[1];
+      return collapse(segment) ? this.lines({ ranges: [span] }).map((box) => ({ span, box })) : [];
+    });
+  }
+
+  /** @param {Pick<Block, "ranges">} block @returns {Generator<Range | Element>} */
   *#parts({ ranges }) {
     const { runs, stream } = this;
     for (const [start, end] of ranges) {

@@ -12,19 +12,25 @@ import { t } from "../strings.js";
 /** @param {Editor} editor @param {Commands} commands */
 export function showControls(editor, commands) {
   showPalette(editor);
+  element("more").addEventListener("click", () => element("more").hidePopover(), true);
+  editor.on("draw", () => {
+    element("selection-make-key").textContent = keyLabel(commands.keyOf("accept"));
+    element("selection-split-key").textContent = keyLabel(commands.keyOf("split"));
+  });
   for (const button of document.querySelectorAll("button")) {
     if (!button.dataset.command) continue;
     const command = commands.get(button.dataset.command);
-    const key = keyLabel(command.keys[0]);
+    const cap = h("kbd", { ariaHidden: "true" });
     const label = h("span", { className: button.dataset.icon ? "visually-hidden" : "" });
-    button.append(
-      button.dataset.icon ? icon(button.dataset.icon) : h("kbd", { ariaHidden: "true" }, key),
-      label,
-    );
-    if (!button.matches(".relation")) button.title = `${command.hint ?? command.label} (${key})`;
+    button.append(button.dataset.icon ? icon(button.dataset.icon) : cap, label);
     button.onclick = () => commands.run(command);
     // Not `disabled`: a click then says why not, and a relation's definition still shows.
     editor.on("draw", () => {
+      const key = keyLabel(commands.keyOf(command.name));
+      if (cap.textContent !== key) {
+        cap.textContent = key;
+        if (!button.matches(".relation")) button.title = `${command.hint ?? command.label} (${key})`;
+      }
       if (label.textContent !== command.label) label.textContent = command.label;
       button.ariaDisabled = String(!(command.enabled?.() ?? true));
     });

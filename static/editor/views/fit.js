@@ -13,6 +13,8 @@ import { element } from "../dom.js";
 const MARGIN = 28;
 const LARGEST_SCALE = 1.1;
 export const REFLOW_SCALE = 0.9;
+/** Below this scale, lines are wrapped unless the person has chosen a fit. */
+export const SMALL_PRINT = 0.65;
 const STORAGE_KEY = "webdp:fit";
 
 /**
@@ -30,26 +32,29 @@ export function fitColumn(boxes, pageWidth, paneWidth) {
   return { scale: Math.min(LARGEST_SCALE, paneWidth / (right - left)), middle: (left + right) / 2 };
 }
 
-/** Set up the buttons that choose the fit, which this browser remembers. @param {() => void} onChange @returns {() => Fit} */
+/** Set up the buttons that choose the fit, which this browser remembers. @param {() => void} onChange */
 export function chooseFit(onChange) {
   const buttons = [...element("fit").querySelectorAll("button")];
-  let fit = "main";
-  try {
-    fit = localStorage.getItem(STORAGE_KEY) ?? fit;
-  } catch {}
-  const draw = () => {
-    for (const button of buttons) button.ariaPressed = String(button.value === fit);
+  const fits = {
+    /** @type {Fit | null} */
+    chosen: null,
+    /** @param {Fit} fit The one in use. @param {boolean} poor The others are then offered without being asked for. */
+    show(fit, poor) {
+      for (const button of buttons) button.ariaPressed = String(button.value === fit);
+      element("fit").classList.toggle("wanted", poor);
+    },
   };
+  try {
+    fits.chosen = /** @type {Fit | null} */ (localStorage.getItem(STORAGE_KEY));
+  } catch {}
   for (const button of buttons) {
     button.onclick = () => {
-      fit = button.value;
-      draw();
+      fits.chosen = /** @type {Fit} */ (button.value);
       onChange();
       try {
-        localStorage.setItem(STORAGE_KEY, fit);
+        localStorage.setItem(STORAGE_KEY, button.value);
       } catch {}
     };
   }
-  draw();
-  return () => /** @type {Fit} */ (fit);
+  return fits;
 }

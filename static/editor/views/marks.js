@@ -4,15 +4,16 @@ import { h } from "../dom.js";
 import { t } from "../strings.js";
 
 /** @import { Editor } from "../editor.js" */
-/** @import { Block } from "../edits/blocks.js" */
+/** @import { Block, Span } from "../edits/blocks.js" */
 /** @import { Anchors, Box } from "./anchors.js" */
 
 /**
  * @param {Editor} editor @param {Anchors} anchors
  * @param {{top: number, bottom: number, scale: number}} view The part of the page that is shown.
  * @param {number | undefined} pointed The block under the pointer or the picker's aim.
+ * @param {Span | null} span Text that is selected with the mouse. Nothing else is marked then.
  */
-export function marks(editor, anchors, { top, bottom, scale }, pointed) {
+export function marks(editor, anchors, { top, bottom, scale }, pointed, span) {
   /** @param {Box} box @param {string} kind @param {string} [label] */
   function mark(box, kind, label) {
     const node = h("div", { className: `mark ${kind}` }, label && h("span", {}, label));
@@ -39,6 +40,7 @@ export function marks(editor, anchors, { top, bottom, scale }, pointed) {
     return box ? [mark(box, kind, label)] : [];
   }
 
+  if (span) return anchors.lines({ ranges: [span] }).map((line) => mark(line, "selected"));
   const current = editor.current?.block;
   const leftOut = editor.blocks.filter((block) => block.left_out);
   return [

@@ -53,6 +53,19 @@ export class Outline {
     return this.#rows.find((row) => keyOf(row) === key);
   }
 
+  /** The row nearest to a height in the window, and what share of it lies above. @param {number} clientY */
+  rowAtPointer(clientY) {
+    const y = Math.max(0, clientY - this.tree.getBoundingClientRect().top);
+    const at = this.#rowAt(y);
+    const [top, height] = [this.#tops[at], this.#tops[at + 1] - this.#tops[at]];
+    return { row: this.#rows[at], top, height, share: (y - top) / height };
+  }
+
+  /** @param {number} position */
+  topOf(position) {
+    return this.#tops[position];
+  }
+
   /** The ids of the blocks whose rows are in view, at least up to their middle. */
   onScreen() {
     const top = this.#top;
@@ -151,7 +164,7 @@ export class Outline {
 
   /** @param {Set<number>} ids */
   #mark(ids) {
-    const glow = { offset: 0, backgroundColor: "#f0b42930" };
+    const glow = { offset: 0, backgroundColor: "#f0b42924" };
     for (const id of this.onScreen()) {
       if (!ids.has(id) || this.editor.ids.has(id)) continue;
       this.nodes.get(id)?.animate([glow], { duration: 1200, easing: "ease-in" });

@@ -7,16 +7,16 @@
 import { element, onUserScroll } from "../dom.js";
 import { kept } from "../edits/blocks.js";
 import { Anchors } from "./anchors.js";
-import { chooseFit, fitColumn, REFLOW_SCALE } from "./fit.js";
+import { chooseFit, fitColumn, REFLOW_SCALE, SMALL_PRINT } from "./fit.js";
 import { marks } from "./marks.js";
 
 /** @import { Editor } from "../editor.js" */
+/** @import { Span } from "../edits/blocks.js" */
+/** @import { Fit } from "./fit.js" */
 /** @import { Work } from "../work.js" */
 /** @import { Picker } from "./picker.js" */
 
 const MARGIN = 28;
-/** Below this scale the other fits are offered without being asked for. */
-const SMALL_PRINT = 0.6;
 
 export class PageView {
   /** @type {Anchors | null} Set once the snapshot has loaded. */
@@ -25,6 +25,8 @@ export class PageView {
   /** How far the pane is scrolled sideways to show the main column. */
   #home = 0;
   #hovered = 0;
+  /** @type {Span | null} */
+  #highlighted = null;
   #frameRequest = 0;
   onLoad = () => {};
   /** @type {(id: number, event: MouseEvent) => void} */
@@ -59,7 +61,7 @@ export class PageView {
       const block = this.#blockAt(event);
       if (block) this.onClick(block.id, event);
     });
-    this.chosenFit = chooseFit(() => this.#fit());
+    this.fits = chooseFit(() => this.#fit());
   }
 
   /** @param {number} id Or 0, for none. */
@@ -69,13 +71,25 @@ export class PageView {
     this.#draw();
   }
 
-  /** Scroll to a block, unless it is well in view. @param {number} id */
-  reveal(id) {
+  /** @param {Span | null} span */
+  highlight(span) {
+    this.#highlighted = span;
+    this.#draw();
+  }
+
+  /** @param {MouseEvent} event */
+  wordAt(event) {
+    const block = this.#blockAt(event);
+    return block && this.anchors?.wordAt(block, ...this.#pointOf(event));
+  }
+
+  /** Scroll to a block, unless it is well in view. @param {number} id @param {number} [lowest] As a share of the pane. */
+  reveal(id, lowest = 0.85) {
     const box = this.#boxOf(id);
     if (!box) return;
     const { scrollTop, clientHeight, clientWidth } = this.pane;
     const [top, bottom] = [box.top * this.#scale - scrollTop, box.bottom * this.#scale - scrollTop];
-    if (top < clientHeight * 0.08 || bottom > clientHeight * 0.85) {
+    if (top < clientHeight * 0.08 || bottom > clientHeight * lowest) {
       const room = Math.max(MARGIN, Math.min(clientHeight * 0.3, (clientHeight - (bottom - top)) / 2));
       this.scrollTo(scrollTop + top - room);
     }
@@ -101,27 +115,35 @@ export class PageView {
   #fit() {
     const { anchors, frame, pane } = this;
     if (!anchors || !pane.clientWidth) return;
-    const fit = this.chosenFit();
-    const width = fit === "reflow" ? Math.min(this.width, pane.clientWidth / REFLOW_SCALE) : this.width;
-    frame.style.width = `${width}px`;
-    anchors.forget();
-    const boxes = fit === "main" ? kept(this.editor.blocks).flatMap((block) => anchors.box(block) ?? []) : [];
-    const { scale, middle } = fitColumn(boxes, width, pane.clientWidth);
+    /** @param {Fit} fit */
+    const layOut = (fit) => {
+      const width = fit === "reflow" ? Math.min(this.width, pane.clientWidth / REFLOW_SCALE) : this.width;
+      frame.style.width = `${width}px`;
+      anchors.forget();
+      const boxes = kept(this.editor.blocks).flatMap((block) => anchors.box(block) ?? []);
+      const spills =
+        boxes.filter(({ left, right }) => left < -1 || right > width + 1).length > boxes.length / 10;
+      return { fit, width, spills, ...fitColumn(fit === "main" ? boxes : [], width, pane.clientWidth) };
+    };
+    let view = layOut(this.fits.chosen ?? "main");
+    if (!this.fits.chosen && view.scale < SMALL_PRINT) {
+      view = layOut("reflow");
+      // A page of fixed width does not wrap, and would only be cut off.
+      if (view.spills) view = layOut("main");
+    }
+    const { fit, width, spills, scale, middle } = view;
+    this.fits.show(fit, scale < SMALL_PRINT || (fit === "reflow" && spills));
     this.#scale = scale;
     frame.style.height = `${pane.clientHeight / scale}px`;
-    const { scrollWidth, scrollHeight } = anchors.page.scrollingElement ?? anchors.page.documentElement;
+    const { scrollHeight } = anchors.page.scrollingElement ?? anchors.page.documentElement;
     const { style } = element("page-sheet");
     style.setProperty("--scale", String(scale));
     style.setProperty("--view", `${pane.clientHeight}px`);
     style.width = `${Math.floor(width * scale)}px`;
     style.height = `${scrollHeight * scale}px`;
-    element("fit").classList.toggle(
-      "wanted",
-      scale < SMALL_PRINT || (fit === "reflow" && scrollWidth > width + 1),
-    );
     anchors.forget();
     pane.scrollLeft = this.#home = middle * scale - pane.clientWidth / 2;
-    this.reveal(this.editor.cursor);
+    this.reveal(this.editor.cursor, 0.5);
     this.#draw();
   }
 
@@ -138,13 +160,14 @@ export class PageView {
   }
 
   /** @param {MouseEvent} event */
-  #blockAt({ clientX, clientY }) {
+  #blockAt(event) {
+    return this.anchors?.blockAt(this.editor.blocks, ...this.#pointOf(event));
+  }
+
+  /** @param {MouseEvent} event @returns {[number, number]} In pixels of the page. */
+  #pointOf({ clientX, clientY }) {
     const { left, top } = element("page-sheet").getBoundingClientRect();
-    return this.anchors?.blockAt(
-      this.editor.blocks,
-      (clientX - left) / this.#scale,
-      (clientY - top) / this.#scale,
-    );
+    return [(clientX - left) / this.#scale, (clientY - top) / this.#scale];
   }
 
   #draw() {
@@ -160,7 +183,9 @@ export class PageView {
       };
       this.frame.contentWindow?.scrollTo({ top: view.top, behavior: "instant" });
       this.overlay.classList.toggle("on-block", this.#hovered !== 0);
-      this.overlay.replaceChildren(...marks(this.editor, anchors, view, this.#hovered || this.picker.aimed));
+      this.overlay.replaceChildren(
+        ...marks(this.editor, anchors, view, this.#hovered || this.picker.aimed, this.#highlighted),
+      );
     });
   }
 }

@@ -94,6 +94,7 @@ export class RowNodes {
     const attributes = {
       "aria-level": depth + 1,
       "aria-selected": ids.has(id),
+      "aria-disabled": this.picker.active && !ids.has(id) && this.picker.hintFor(id) === undefined,
       tabindex: id === cursor ? 0 : -1,
     };
     for (const [name, value] of Object.entries(attributes)) {

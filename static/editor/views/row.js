@@ -1,6 +1,6 @@
 /** What one row of the outline looks like. */
 
-import { h } from "../dom.js";
+import { h, icon } from "../dom.js";
 import { isDoubtful } from "../edits/accept.js";
 import { needsWork } from "../edits/blocks.js";
 import { textOf } from "../edits/text.js";
@@ -64,6 +64,9 @@ export function drawRow(node, editor, block, look) {
       look.picture && h("img", { src: look.picture, alt: "", loading: "lazy", decoding: "async" }),
       h("span", { className: words ? "text" : "text picture", dir: "auto" }, excerpt(editor, block)),
       folded && h("span", { className: "badge" }, `+${descendants}`),
+      block.unsure && h("span", { className: "badge warn" }, t("unsure")),
+      block.note &&
+        h("span", { className: "badge note", title: block.note }, icon("note"), h("bdi", {}, block.note)),
       look.lost && h("span", { className: "badge warn" }, t("not on the page")),
     ),
     h("span", { className: "edge" }, pointer(look.parent, t("Parent")), chip(editor, block, "parent")),

@@ -1,0 +1,103 @@
+"""The calls that the editor makes."""
+
+import secrets
+from typing import TypeVar
+
+import msgspec
+from flask import Blueprint, abort, request, url_for
+from flask.typing import ResponseReturnValue
+
+from annotator.campaign import pages, preferences, progress, revisions, work
+from annotator.capture.limits import MEGABYTE
+from annotator.discourse.blocks import Block
+from annotator.discourse.errors import InputError
+from annotator.web.context import here, reader, workspace
+from annotator.web.errors import json_error, json_response
+
+views = Blueprint("work", __name__, url_prefix="/api")
+
+_PAGE = "/projects/<int:project_id>/pages/<int:page_id>"
+_SAVE_BYTES = 30 * MEGABYTE
+Body = TypeVar("Body")
+
+
+class _Blocks(msgspec.Struct):
+    blocks: list[Block]
+
+
+class _Skip(msgspec.Struct):
+    reason: str
+
+
+@views.get(f"{_PAGE}/work")
+def load() -> ResponseReturnValue:
+    return json_response(work.load(reader(), here().project, here().page, here().user.id))
+
+
+@views.put(f"{_PAGE}/work")
+def save() -> ResponseReturnValue:
+    user, project, page = here().user, here().project, here().page
+    revision = work.checked(project, pages.layout_of(reader(), page), _body(work.Draft))
+    # Suggestions may have been turned off since the page was opened with them.
+    assisted = project.shows_suggestions or any(block.confidence is not None for block in revision.blocks)
+    with workspace().write() as session:
+        saved = work.save(session, page.id, user.id, revision, assisted=assisted)
+    if saved.is_stale:
+        return json_error(
+            409, "This page was saved from somewhere else. Both versions are kept.", revision=saved.revision
+        )
+    return json_response({"revision": saved.revision})
+
+
+@views.post(f"{_PAGE}/suggestions")
+def suggest() -> ResponseReturnValue:
+    layout = pages.layout_of(reader(), here().page)
+    return json_response(_Blocks(work.suggest(here().project, layout, _body(_Blocks).blocks)))
+
+
+@views.get(f"{_PAGE}/revisions")
+def history() -> ResponseReturnValue:
+    return json_response({"revisions": revisions.listing(reader(), here().page.id, here().user.id)})
+
+
+@views.get(f"{_PAGE}/revisions/<int(max=2147483647):number>")
+def revision(number: int) -> ResponseReturnValue:
+    blocks = revisions.blocks_of(reader(), here().page.id, here().user.id, number)
+    return abort(404) if blocks is None else json_response(_Blocks(blocks))
+
+
+@views.put(f"{_PAGE}/skip")
+def skip() -> ResponseReturnValue:
+    reason = _body(_Skip).reason
+    with workspace().write() as session:
+        progress.skip(session, here().page.id, here().user.id, reason)
+    return json_response({})
+
+
+@views.get(f"{_PAGE}/ahead")
+def ahead() -> ResponseReturnValue:
+    """What to fetch now, so that the page after this one opens from the browser's cache."""
+    project, page = here().project, here().page
+    page_id = progress.next_page(reader(), project.id, here().user.id, page.id)
+    following = pages.get(reader(), project.id, page_id) if page_id else None
+    if following is None:
+        return json_response({"editor": None, "snapshot": None})
+    editor = url_for("editor.show", page_id=following.id, submitted=page.id, ahead=secrets.token_hex(8))
+    snapshot = following.html_key and url_for("editor.snapshot", page_id=following.id)
+    return json_response({"editor": editor, "snapshot": snapshot})
+
+
+@views.patch("/preferences")
+def prefer() -> ResponseReturnValue:
+    wanted = _body(preferences.Change)
+    with workspace().write() as session:
+        preferences.change(session, here().user.id, wanted)
+    return json_response({})
+
+
+def _body(shape: type[Body]) -> Body:
+    request.max_content_length = _SAVE_BYTES
+    try:
+        return msgspec.json.decode(request.get_data(), type=shape)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(f"The request is malformed: {error}.") from error

@@ -1,0 +1,73 @@
+/** What becomes of the work. A real page is saved and handed in; the tour's page is not. */
+
+import { element } from "./dom.js";
+import { Ahead } from "./saving/ahead.js";
+import { Refusal } from "./saving/api.js";
+import { autosave, PATIENCE } from "./saving/autosave.js";
+import { askWhySkip } from "./views/notes.js";
+import { showRevisions } from "./views/revisions.js";
+
+/** @import { Editor } from "./editor.js" */
+/** @import { Api } from "./saving/api.js" */
+/** @import { SaveQueue } from "./saving/queue.js" */
+/** @import { Work } from "./work.js" */
+
+/**
+ * @typedef {object} Desk
+ * @property {() => void} submit Sends the page, which is complete, and opens the next.
+ * @property {() => void} [skip]
+ * @property {() => void} [revisions]
+ */
+
+/** @param {Editor} editor @param {SaveQueue} queue @param {Work} work @returns {Desk} */
+export function realDesk(editor, queue, work) {
+  const { api } = queue;
+  const ahead = new Ahead(api);
+  api.onPreferences = () => ahead.renew();
+  if (new URLSearchParams(location.search).has("ahead")) reloadIfOutdated(editor, queue);
+  // A reload, or coming back, must reach the server and must not offer to take anything back again.
+  history.replaceState(null, "", work.urls.editor);
+  const saved = () => Promise.race([queue.flush(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
+
+  element("back").onclick = async (event) => {
+    if (!queue.saves.length || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    await saved();
+    location.assign(work.urls.pages);
+  };
+  const submit = autosave(editor, queue, work, () =>
+    location.assign(ahead.url ?? `${work.urls.next}&submitted`),
+  );
+  return {
+    submit: () => (queue.submitted && queue.state === "saved" ? location.assign(work.urls.next) : submit()),
+    skip: () =>
+      askWhySkip(async (reason) => {
+        await saved();
+        await api.skip(reason);
+        location.assign(`${work.urls.next}&skipped`);
+      }),
+    revisions: () => showRevisions(editor, api, saved()),
+  };
+}
+
+/** @param {Api} api @param {Work} work @returns {Desk} */
+export function practiceDesk(api, work) {
+  return {
+    async submit() {
+      await api.prefer({ is_new: false }).catch(() => {});
+      location.assign(work.urls.editor);
+    },
+  };
+}
+
+/** A page from the cache may have been edited elsewhere, or removed, since it was fetched. @param {Editor} editor @param {SaveQueue} queue */
+async function reloadIfOutdated(editor, queue) {
+  const outdated = await queue
+    .flush()
+    .then(() => queue.api.latest())
+    .then(
+      ({ revision }) => revision !== queue.base,
+      (error) => error instanceof Refusal && error.status === 404,
+    );
+  if (outdated && !editor.history.past.length) location.reload();
+}
