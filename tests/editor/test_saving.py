@@ -1,7 +1,15 @@
 """No edit is lost, and none is stored twice."""
 
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from itertools import count
+from threading import Event
+
+import pytest
 from editor.driver import LINES, Editor
-from playwright.sync_api import Route, expect
+from playwright.sync_api import Error, Route, expect
 
 TITLE, HEADING, FIRST, SECOND = LINES[:4]
 
@@ -14,16 +22,57 @@ def test_an_edit_survives_scrolling_away_and_an_instant_reload(open_editor) -> N
     assert editor.saved()[HEADING]["parent_relation"] == "Caption"
 
 
-def test_ten_edits_outlive_an_outage_and_a_reload(open_editor) -> None:
+def test_ten_edits_outlive_an_outage_and_a_reload(open_editor, editor_server) -> None:
     editor = open_editor(count=11)
-    editor.page.context.route(editor.url("work"), lambda route: route.abort())
-    editor.press("ArrowDown 2 " * 10)
-    expect(editor.save_state).to_have_text("Not saved")
-    editor.page.reload()
-    expect(editor.page.get_by_role("alert").first).to_contain_text("kept in this browser")
-    editor.page.context.unroute_all()
+    expect(editor.current).to_be_focused()
+    editor_server.stop()
+    try:
+        editor.press("ArrowDown 2 " * 10)
+        expect(editor.page.get_by_role("alert").first).to_contain_text("kept in this browser")
+        with pytest.raises(Error, match="CONNECTION_REFUSED"):
+            editor.page.reload()
+    finally:
+        editor_server.start()
+    editor.open()
     assert [block.get("parent_relation") for block in editor.saved().values()].count("Explanation") == 10
     assert editor.page.evaluate("Object.keys(localStorage)") == []
+
+
+def test_every_acknowledged_save_outlives_a_kill(open_editor, editor_server) -> None:
+    editor = open_editor(count=200)
+    blocks, acknowledged, under_way = editor.latest()["blocks"], [], Event()
+    cookies = "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in editor.page.context.cookies())
+
+    def version(number: int) -> list:
+        return [block | {"note": f"save {number}"} for block in blocks]
+
+    def save_until_cut_off() -> None:
+        headers = {"Cookie": cookies, "X-CSRFToken": editor.work["csrf"]}
+        with (
+            closing(HTTPConnection("127.0.0.1", editor_server.port)) as connection,
+            suppress(OSError, HTTPException),
+        ):
+            for number in count(2):
+                body = json.dumps({"base": number - 1, "token": str(number), "blocks": version(number)})
+                connection.request("PUT", editor.work["urls"]["work"], body, headers)
+                if len(acknowledged) == 10:
+                    under_way.set()
+                acknowledged.append(json.load(connection.getresponse())["revision"])
+
+    with ThreadPoolExecutor(1) as pool:
+        saving = pool.submit(save_until_cut_off)
+        saving.add_done_callback(lambda _: under_way.set())
+        under_way.wait()
+        editor_server.stop(kill=True)
+        editor_server.start()
+        saving.result()
+    latest = editor.latest()["revision"]
+    assert len(acknowledged) >= 10
+    assert latest - acknowledged[-1] in (0, 1)
+    for number in range(2, latest + 1):
+        assert editor.page.request.get(f"{editor.url('revisions')}/{number}").json()["blocks"] == version(
+            number
+        )
 
 
 def test_a_save_whose_answer_is_lost_is_not_taken_for_a_conflict(editor: Editor) -> None:
@@ -81,6 +130,21 @@ def test_the_second_tab_can_load_the_newer_version_and_still_undo_to_its_own(edi
     expect(second.row(HEADING)).to_contain_text("Explanation")
     second.press("Control+z")
     assert second.saved()[HEADING]["parent_relation"] == "Topic&Tag"
+
+
+def test_a_version_set_aside_is_in_the_history_and_restoring_it_can_be_undone(editor: Editor) -> None:
+    second = conflict(editor)
+    second.page.get_by_role("button", name="Load the newer version").click()
+    expect(second.row(HEADING)).to_contain_text("Explanation")
+    second.press("h")
+    expect(second.page.get_by_role("option")).to_contain_text(["set aside in a conflict", "current", "1 ·"])
+    second.press("ArrowUp")
+    expect(second.page.locator("#revisions-preview .differs")).to_contain_text("Topic&Tag")
+    second.press("Enter")
+    assert second.saved()[HEADING]["parent_relation"] == "Topic&Tag"
+    assert second.latest()["revision"] == 4
+    second.press("Control+z")
+    assert second.saved()[HEADING]["parent_relation"] == "Explanation"
 
 
 def test_a_refusal_names_its_block_and_the_next_edit_saves_again(editor: Editor) -> None:
