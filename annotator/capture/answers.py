@@ -31,7 +31,7 @@ def check(status: int, headers: dict[str, str], *, must_be_page: bool) -> None:
     """Header names are in lower case."""
     if status == HTTPStatus.TOO_MANY_REQUESTS:
         raise StatusError(status, headers.get("retry-after", ""))
-    if status >= HTTPStatus.BAD_REQUEST:
+    if status >= HTTPStatus.MULTIPLE_CHOICES:
         raise StatusError(
             status, headers.get("retry-after") if status == HTTPStatus.SERVICE_UNAVAILABLE else None
         )

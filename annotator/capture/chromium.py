@@ -27,6 +27,8 @@ _UNWANTED_FEATURES = (
     # Even a headless window starts renderers for its own toolbar, and one in reserve.
     *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "PreloadTopChromeWebUI"),
     *("InitialWebUI", "WebUIReloadButton", "SpareRendererForSitePerProcess", "RenderDocument"),
+    # A same-site frame can be read only if it shares the page's process.
+    "OriginKeyedProcessesByDefault",
 )
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 

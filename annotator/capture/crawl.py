@@ -46,10 +46,12 @@ class Scope(Struct, frozen=True):
     """Text that a page's URL must hold, in which `*` stands for anything."""
 
     def covers(self, target: Target) -> bool:
-        site = site_of(target.url)
-        on_site = site == target.site or any(f".{site}".endswith(f".{other}") for other in self.sites)
         literal = re.sub(r"([\[?])", r"[\1]", self.pattern)
-        return on_site and fnmatchcase(target.url, f"*{literal}*")
+        return self.has_site_of(target) and fnmatchcase(target.url, f"*{literal}*")
+
+    def has_site_of(self, target: Target) -> bool:
+        site = site_of(target.url)
+        return site == target.site or any(f".{site}".endswith(f".{other}") for other in self.sites)
 
 
 class Robots:
@@ -93,7 +95,7 @@ def links(html: bytes, url: str, origin: Target) -> list[Target]:
 
 
 def listed(entries: Iterable[str], site: str) -> list[Target]:
-    """A sitemap's entries. Until its site is known, the first entry says which it is."""
+    """A sitemap's entries. One that came as a file has no site of its own, so its first entry's counts."""
     urls = _addresses(entries, "")
     return [Target(url, site or site_of(urls[0])) for url in urls]
 

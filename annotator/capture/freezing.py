@@ -7,6 +7,7 @@ from contextlib import suppress
 from urllib.request import DataHandler, Request
 
 import msgspec
+from playwright.async_api import Error as BrowserError
 
 from annotator.capture import limits
 from annotator.capture.live import Visit
@@ -50,10 +51,7 @@ async def freeze(visit: Visit) -> FrozenPage:
     linked = [url for url, got in visit.responses.items() if got.request.resource_type == "stylesheet"]
     sheets = zip(linked, await asyncio.gather(*map(visit.download, linked)), strict=True)
     downloaded = {url: sheet.body.decode("utf-8-sig", errors="replace") for url, sheet in sheets if sheet}
-    reply = await visit.tab.run("freeze", {"downloaded": downloaded, "maxNodes": limits.NODES})
-    frozen = msgspec.json.decode(reply, type=_Frozen)
-    if frozen.too_large:
-        raise InputError(f"the page has over the limit of {limits.NODES:,} elements")
+    frozen = await _serialise(visit, downloaded)
 
     files = await asyncio.gather(*(_fetch(visit, url) for url in frozen.files))
     assets: dict[str, bytes] = {}
@@ -98,6 +96,27 @@ async def measure(tab: Tab, page: FrozenPage) -> Snapshot:
         await tab.page.goto(_FROZEN_URL)
     layout = msgspec.json.decode(await tab.run("measure", page.html), type=Layout)
     return Snapshot(page.url, page.html, page.assets, layout, page.missing_pictures, page.had_scripts)
+
+
+async def _serialise(visit: Visit, downloaded: dict[str, str]) -> _Frozen:
+    """Frames that the page cannot read come first. Each document numbers its files on from the last."""
+    tab, framed_sheets, frozen = visit.tab, list[str](), _Frozen()
+    given = {"downloaded": downloaded, "maxNodes": limits.NODES, "scripted": visit.loader.is_lively}
+
+    async def write(frame: str) -> _Frozen:
+        reply = await tab.run("freeze", {**given, "earlierFiles": frozen.files, "frame": frame}, frame)
+        return msgspec.json.decode(reply, type=_Frozen)
+
+    for frame in await tab.closed_frames() if visit.loader.is_lively else []:
+        with suppress(BrowserError, InputError):
+            if (inner := await write(frame)).body:
+                await tab.leave_on_frame(frame, inner.body)
+                frozen, framed_sheets = inner, framed_sheets + inner.sheets
+    frozen = await write("")
+    if frozen.too_large:
+        raise InputError(f"the page has over the limit of {limits.NODES:,} elements")
+    frozen.sheets += framed_sheets
+    return frozen
 
 
 async def _fetch(visit: Visit, url: str) -> Resource | None:

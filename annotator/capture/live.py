@@ -14,7 +14,7 @@ from annotator.capture.sources import Resource
 from annotator.capture.tab import Tab
 
 _AWAITED = {"document", "script", "stylesheet", "xhr", "fetch", "font"}
-_KEPT = {"stylesheet", "image", "font", "other"}
+_KEPT = {"stylesheet", "image", "font", "document", "other"}
 _LONG_POLL_SECONDS = 4
 
 
@@ -50,11 +50,15 @@ class Visit:
         page.remove_listener("response", self._on_response)
         page.remove_listener("requestfinished", self._on_finished)
         page.remove_listener("requestfailed", self._on_finished)
-        if self.loader.is_lively:
-            await page.goto("about:blank", wait_until="commit")
-        else:
-            await self.tab.evaluate("document.documentElement.remove()")
-        await page.context.clear_cookies()
+        try:
+            async with asyncio.timeout(_LONG_POLL_SECONDS):
+                if self.loader.is_lively:
+                    await page.goto("about:blank", wait_until="commit")
+                else:
+                    await self.tab.evaluate("document.documentElement.remove()")
+                await page.context.clear_cookies()
+        except (TimeoutError, BrowserError):
+            self.tab.is_stuck = True
 
     async def download(self, url: str) -> Resource | None:
         """What the page received from a URL."""

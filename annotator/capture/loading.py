@@ -18,8 +18,10 @@ _SAVED_HEADERS = {
     "Access-Control-Allow-Origin": "*",
 }
 _LIVELY = re.compile(
-    rb"(?i)<script(?![^>]{0,200}json)|<i?frame|\son(load|error)\s*=|http-equiv\W{1,4}refresh"
+    rb"(?i)<script(?![^>]{0,200}\stype\W{1,3}application/(ld\+)?json)|<i?frame|\son(load|error)\s*="
+    rb"|http-equiv\W{1,4}refresh"
 )
+_REDIRECTS = (301, 302, 303, 307, 308)
 
 
 class Loader:
@@ -86,15 +88,22 @@ class Loader:
     async def _receive(self, paused: Paused) -> None:
         """Refuse an answer that is no use, and hand Chromium a page in UTF-8."""
         status = paused.get("responseStatusCode", 0)
-        if paused["frameId"] != self._tab.frame or not status or 300 <= status < 400:
+        headers = {header["name"].lower(): header["value"] for header in paused.get("responseHeaders", [])}
+        if (
+            paused["frameId"] != self._tab.frame
+            or not status
+            or (status in _REDIRECTS and "location" in headers)
+        ):
             return await self._tab.let_through(paused)
-        headers = {header["name"].lower(): header["value"] for header in paused["responseHeaders"]}
         try:
             answers.check(status, headers, must_be_page=self._as_page)
             body = await self._tab.read_body(paused, limits.DOCUMENT_BYTES)
             await self._tab.guard.arrive(host_of(paused["request"]["url"]))
             self.document = Resource(body, headers.get("content-type", ""))
         except InputError as error:
+            if self.document and isinstance(error, answers.NotAPageError):
+                # The page has started a download, and stays as it is.
+                return await self._tab.answer(paused, HTTPStatus.NO_CONTENT, {})
             self.refusal = error
         if self.refusal or not self.document or not self._as_page:
             return await self._tab.answer(paused, HTTPStatus.NO_CONTENT, {})

@@ -19,7 +19,8 @@ _NOTICES = {
         | 请在微信客户端打开 | ロボットではありません | kein\ roboter | لست\ (برنامج\ )?روبوت""",
     f"a sign-in screen: {SAVE_IT}": r"""
         (sign|log)[\ -]?in\ (is\ )?(to\ (continue|view|read|see|access|your\ account)|required)
-        | (please|must|need\ to)\ (be\ )?(sign|log)(ged|ed)?[\ -]?in | forgot(ten)?\ (your\ )?password
+        | (please|must|need\ to)\ (be\ )?(sign|log)(ged|ed)?[\ -]?in(?!.*(comment|reply|post))
+        | forgot(ten)?\ (your\ )?password
         | 请先?登录 | 登录后(查看|阅读|继续|可见) | 忘记密码 | ログインしてください | passwort\ vergessen""",
     "an error page or a notice that the article is gone": r"""
         ^(error\ )?(404|410|500|502|503)(\ error)?\s*($|[-–—:|·.!]|not\ found|page) | ^not\ found$

@@ -13,6 +13,11 @@ from annotator.discourse.errors import InputError
 
 # What a page may take from the folder that it lies in, by the kind of request.
 _SHARED_TYPES = {"Image": "image/", "Stylesheet": "text/css", "Font": "font/", "Script": "text/javascript"}
+# "files", in the languages that browsers name a saved page's folder in.
+_SAVED_FOLDER = re.compile(
+    r"(.+)[_.-](files?|Dateien|fichiers|bestanden|archivos|ficheiros|arquivos|filer|pliki|soubory|súbory"
+    r"|tiedostot|elemei|dosyalar|fitxers|fitxategiak|datoteke|fajlovi|failid|fails|bylos|fișiere|αρχεία|файли)"
+)
 
 
 def from_file(path: Path, label: str = "") -> Source:
@@ -35,8 +40,8 @@ def has_owner(folder: Path) -> bool:
 
 
 def _stem_for(folder: str) -> str | None:
-    """The name of the page that browsers would save with a folder: `_files`, `-Dateien` and so on."""
-    match = re.fullmatch(r"(.+)[_.-][^\W\d_]+", folder)
+    """The name of the page that a browser would have saved with a folder."""
+    match = _SAVED_FOLDER.fullmatch(folder)
     return match[1] if match else None
 
 

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from email.message import Message
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
-from bs4 import UnicodeDammit
-
+from annotator.capture.encodings import page_text
 from annotator.capture.urls import host_of
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml", ".shtml")
 HTML_TYPES = ("text/html", "application/xhtml+xml")
 SAVED_ORIGIN = "http://saved.invalid"
 """Where the browser finds a saved page that has no address on the web."""
+
+# In XHTML, <script/> is a whole element. In HTML it would swallow the rest of the page.
+_SELF_CLOSED = re.compile(r"<(?!br\b)([\w:-]+)(\s[^<>]*)?/>")
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,10 @@ class Resource:
         return self.content_type.partition(";")[0].strip().lower()
 
     def as_utf8_page(self) -> "Resource":
-        header = Message()
-        header["Content-Type"] = self.content_type
-        return Resource(
-            _page_text(self.body, header.get_content_charset("utf-8")).encode(errors="replace"),
-            "text/html; charset=utf-8",
-        )
+        text = page_text(self.body, self.content_type)
+        if self.media_type == "application/xhtml+xml" or text.startswith("<?xml"):
+            text = _SELF_CLOSED.sub(r"<\1\2></\1>", text)
+        return Resource(text.encode(errors="replace"), "text/html; charset=utf-8")
 
 
 @dataclass(frozen=True)
@@ -70,18 +69,3 @@ def file_name(text: str) -> str:
     """Text made safe as the stem of a file on any system."""
     safe = re.sub(r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]+', "-", text).strip(". ")
     return safe.encode()[:200].decode(errors="ignore") or "page"
-
-
-def damaged_utf8(raw: bytes) -> bool:
-    """Whether bytes are UTF-8 but for a stray few. They would be taken for another encoding altogether."""
-    text = raw.decode(errors="ignore")
-    stray = len(raw) - len(text.encode())
-    return 0 < 2 * stray <= len(text) - len(text.encode("ascii", "ignore"))
-
-
-def _page_text(raw: bytes, charset: str) -> str:
-    # Sites cut summaries off in the middle of a character, which must not spoil the rest of the page.
-    if damaged_utf8(raw):
-        return raw.decode(errors="replace")
-    dammit = UnicodeDammit(raw, user_encodings=["utf-8", charset], is_html=True, smart_quotes_to="xml")
-    return dammit.unicode_markup or ""

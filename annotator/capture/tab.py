@@ -1,5 +1,6 @@
 """One tab in a browser context of its own, behind its own guard."""
 
+import asyncio
 import base64
 import json
 import re
@@ -31,6 +32,8 @@ class Tab:
         self.session = session
         self.guard = guard
         self.frame = frame
+        self.is_stuck = False
+        """Its page would not stop, so it cannot be used again."""
         self._handler: Callable[[Paused], Awaitable[None]] | None = None
         session.on("Fetch.requestPaused", self._on_paused)
 
@@ -78,10 +81,13 @@ class Tab:
         body, piece = bytearray(), {"eof": False}
         try:
             while not piece["eof"]:
-                piece = await self.session.send("IO.read", {"handle": opened["stream"], "size": 2**20})
+                reading = self.session.send("IO.read", {"handle": opened["stream"], "size": 2**20})
+                piece = await asyncio.wait_for(reading, limits.LOAD_SECONDS)
                 data = str(piece["data"])
                 body += base64.b64decode(data) if piece.get("base64Encoded") else data.encode()
                 limits.check_bytes(len(body), limit)
+        except TimeoutError:
+            raise InputError("the site stopped sending before all of it had come") from None
         except BrowserError as error:
             raise InputError("the connection broke before all of it had come") from error
         finally:
@@ -96,24 +102,46 @@ class Tab:
         reply = await self._evaluate(expression)
         return None if "exceptionDetails" in reply else reply["result"].get("value")
 
-    async def run(self, script: str, argument: object = None) -> str:
+    async def run(self, script: str, argument: object = None, frame: str = "") -> str:
         """Call the function that a file of scripts/ is named for, where the page cannot tamper with it.
 
         The result comes as JSON text, which crosses to Python many times faster than an object.
         """
-        world = await self.session.send(
-            "Page.createIsolatedWorld",
-            {"frameId": self.frame, "worldName": "webdp", "grantUniveralAccess": True},
-        )
         call = f"""JSON.stringify(await {script}({json.dumps(argument)}),
             (_, value) => (typeof value === "string" ? value.toWellFormed() : value))"""
         reply = await self._evaluate(
-            f"(async () => {{{_bundle(script)}\nreturn {call}}})()", contextId=world["executionContextId"]
+            f"(async () => {{{_bundle(script)}\nreturn {call}}})()",
+            contextId=await self._world(frame or self.frame),
         )
         if failure := reply.get("exceptionDetails"):
             reason = failure.get("exception", {}).get("description", failure["text"])
             raise InputError(f"the page could not be read ({reason.splitlines()[0]})")
         return str(reply["result"]["value"])
+
+    async def closed_frames(self) -> list[str]:
+        """The page's frames from other origins of its site. They are in its process, but closed to it."""
+        tree = (await self.session.send("Page.getFrameTree"))["frameTree"]
+        frames = [child["frame"] for child in tree.get("childFrames", [])]
+        return [
+            frame["id"]
+            for frame in frames
+            if frame["url"].startswith("http") and frame["securityOrigin"] != tree["frame"]["securityOrigin"]
+        ]
+
+    async def leave_on_frame(self, frame: str, html: str) -> None:
+        """Set `webdpFrozen` on a frame's element, as `run` sees it."""
+        owner = await self.session.send("DOM.getFrameOwner", {"frameId": frame})
+        where = {"backendNodeId": owner["backendNodeId"], "executionContextId": await self._world(self.frame)}
+        element = (await self.session.send("DOM.resolveNode", where))["object"]["objectId"]
+        call = {
+            "functionDeclaration": "function (html) { this.webdpFrozen = html }",
+            "arguments": [{"value": html}],
+        }
+        await self.session.send("Runtime.callFunctionOn", {"objectId": element, **call})
+
+    async def _world(self, frame: str) -> int:
+        world = await self.session.send("Page.createIsolatedWorld", {"frameId": frame, "worldName": "webdp"})
+        return int(world["executionContextId"])
 
     async def _evaluate(self, expression: str, **options: object) -> dict[str, Any]:
         return await self.session.send(
@@ -131,5 +159,12 @@ class Tab:
 @cache
 def _bundle(script: str) -> str:
     """A module and those that it imports as one plain script, since an isolated world loads no modules."""
-    source = (SCRIPTS / f"{script}.js").read_text(encoding="utf-8")
-    return re.sub(r"(?m)^export ", "", _IMPORT.sub(lambda match: _bundle(match[1]), source))
+    included: set[str] = set()
+
+    def source_of(name: str) -> str:
+        if name in included:
+            return ""
+        included.add(name)
+        return _IMPORT.sub(lambda match: source_of(match[1]), (SCRIPTS / f"{name}.js").read_text("utf-8"))
+
+    return re.sub(r"(?m)^export ", "", source_of(script))

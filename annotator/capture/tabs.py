@@ -99,8 +99,9 @@ class Tabs:
                 self._idle.remove(idle)
             tab = idle[1] if idle else await self._open(browser, site)
             yield tab
-            self._idle.append((site, tab))
-            tab = self._idle.pop(0)[1] if len(self._idle) > 2 * limits.TABS else None
+            if not tab.is_stuck:
+                self._idle.append((site, tab))
+                tab = self._idle.pop(0)[1] if len(self._idle) > 2 * limits.TABS else None
         except BrowserError as error:
             raise InputError(f"the browser failed ({error.message.splitlines()[0]})") from error
         finally:

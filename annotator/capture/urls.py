@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from annotator.discourse.errors import InputError
 
-_URL = re.compile(r'https?://[^\s"<>]+', re.IGNORECASE)
+_URL = re.compile(r'https?://(?:(?![,;]https?://)[^\s"<>])+', re.IGNORECASE)
 _BARE = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?(/\S*)?")
 
 
@@ -14,23 +14,27 @@ def is_url(text: str) -> bool:
     return re.match(r"[a-z][a-z0-9+.-]*://", text, re.IGNORECASE) is not None
 
 
-def urls_in(text: str) -> list[str]:
-    """The addresses in a list that was typed, pasted, or saved by a spreadsheet with other columns.
+def urls_in(text: str, *, is_table: bool = False) -> list[str]:
+    """The addresses in a list that was typed or pasted, or saved by a spreadsheet with other columns.
 
     A line with no dot or slash is a heading. Any other that holds no address is kept, to be refused by name.
     """
     lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    has_header = bool(lines) and re.fullmatch(r"[^./]+[,;][^./]+", lines[0]) is not None
+    # A URL may have commas, which divide it only in a table, where it would be quoted.
+    divider = max(",;\t", key=lines[0].count) if lines and (is_table or has_header) else "\t"
     urls: list[str] = []
     for line in lines:
-        cells = next(csv.reader([line])) if re.search(r'^"|,"|^[^:]*,|,$|,[^/]*://', line) else [line]
-        found = [url for cell in cells for url in _URL.findall(cell)]
-        if found:
-            urls += [url.rstrip(",;") for url in found]
-        elif _BARE.fullmatch(line):
-            urls.append(f"https://{line}")
-        elif re.search(r"[./]", line):
-            urls.append(line)
+        cells = [cell.strip() for cell in next(csv.reader([line], delimiter=divider))]
+        found = [_without_punctuation(url) for cell in cells for url in _URL.findall(cell)]
+        found = found or [f"https://{cell}" for cell in cells if _BARE.fullmatch(cell)][:1]
+        urls += found or ([line] if re.search(r"[./]", line) else [])
     return list(dict.fromkeys(urls))
+
+
+def _without_punctuation(url: str) -> str:
+    url = url.rstrip(",;")
+    return url[: url.rindex(")")] if url.count(")") > url.count("(") else url
 
 
 def host_of(url: str) -> str:

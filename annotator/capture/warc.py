@@ -26,12 +26,12 @@ class _Record(NamedTuple):
     content_type: str
 
 
-def from_file(path: Path, label: str) -> list[Source]:
+def from_file(path: Path, label: str) -> list[Source | InputError]:
     """A page for each HTML response."""
     return _Index([path]).sources(label, None)
 
 
-def from_wacz(folder: Path, label: str) -> list[Source]:
+def from_wacz(folder: Path, label: str) -> list[Source | InputError]:
     """The pages that an unpacked WACZ lists, else all that it has."""
     listed = []
     for file in sorted(folder.glob("pages/*.jsonl"), reverse=True):
@@ -48,15 +48,21 @@ class _Index:
         self._aliases: dict[str, str] = {}
         """Redirects by key, and revisits by the digest of what they repeat."""
         self._frames: set[str] = set()
+        self._is_cut_short = False
         size = 0
         for path in paths:
             with _reading(path) as records:
                 for record in records:
                     size += record.length or 0
                     limits.check_bytes(size, limits.ARCHIVE_BYTES)
-                    self._note(record, path, records.get_record_offset())
+                    offset = records.get_record_offset()
+                    # That has read the record to its end, unless the file ends first.
+                    if getattr(record.raw_stream, "limit", 0):
+                        self._is_cut_short = True
+                    else:
+                        self._note(record, path, offset)
 
-    def sources(self, label: str, urls: list[str] | None) -> list[Source]:
+    def sources(self, label: str, urls: list[str] | None) -> list[Source | InputError]:
         found = filter(
             None, map(self._find, urls or [key for key in self._records if key not in self._frames])
         )
@@ -67,11 +73,15 @@ class _Index:
         ]
         if not pages:
             raise InputError("this archive holds no web page")
-        return [
+        sources = [
             Source(
                 f"{label}: {url}", name_for(url), url, f"{label} {host_of(url)}", self._read, is_archive=True
             )
             for url in pages
+        ]
+        return [
+            *sources,
+            *[InputError(f"{label}: it is cut short, so pages may be missing")] * self._is_cut_short,
         ]
 
     def _note(self, record: Any, path: Path, offset: int) -> None:

@@ -10,6 +10,9 @@ from annotator.discourse import xpaths
 PICTURE = "\ufffc"
 """Stands in the stream for each picture."""
 
+OVERLAY = "webdp-overlay"
+"""First among the names of an element that floated over the live page, as a cookie banner does."""
+
 Range = tuple[int, int]
 """Start and exclusive end in the stream, in code points."""
 

@@ -1,5 +1,6 @@
 """Rows of a delimited text file, as it was written or as a spreadsheet saved it again."""
 
+import codecs
 import csv
 import io
 import re
@@ -8,7 +9,7 @@ from functools import lru_cache
 
 from bs4 import UnicodeDammit
 
-from annotator.capture.sources import damaged_utf8
+from annotator.capture.encodings import utf8_counts
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 
@@ -20,7 +21,9 @@ csv.field_size_limit(2**31 - 1)
 
 
 def decode(raw: bytes) -> str:
-    if damaged_utf8(raw):
+    valid, stray = utf8_counts(raw)
+    # UTF-8 with a stray byte would be taken for another encoding altogether.
+    if valid >= 2 * stray > 0 and not raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         line = next(
             n for n, text in enumerate(raw.decode(errors="replace").split("\n"), 1) if "\ufffd" in text
         )

@@ -13,7 +13,7 @@ from annotator.capture.crawl import Robots, Scope, Target
 from annotator.capture.sitemaps import Sitemap
 from annotator.capture.snapshot import Snapshot
 from annotator.capture.sources import Source
-from annotator.capture.urls import page_address
+from annotator.capture.urls import page_address, site_of
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 from annotator.parsing.tree import Parser
@@ -82,7 +82,7 @@ class Gatherer:
             if isinstance(item, Source):
                 return Haul(self._parse(item, capture(self.browser, item)))
             if isinstance(item, SavedSitemap):
-                return self._list(item.label, item.sitemap)
+                return self._list(item.label, item.sitemap, "")
             return self._visit(item)
         except InputError as error:
             return Haul(Outcome("failed", f"{item.label}: {error}"))
@@ -98,12 +98,18 @@ class Gatherer:
                 return Haul(Outcome("skipped", f"{target.url}: skipped, as {error}"))
             if not sitemaps.may_be_one(target.url, error.media_type):
                 raise
-            return self._list(target.url, sitemaps.parse(self.browser.fetch(target.url).body))
+            return self._list(target.url, sitemaps.parse(self.browser.fetch(target.url).body), site_of(url))
         if target.site and not self._permits(Target(snapshot.url, target.site)):
             return Haul(
                 Outcome("skipped", f"{target.url}: skipped, as it leads out of bounds, to {snapshot.url}")
             )
-        return self._onwards(self._parse(source, snapshot), snapshot.html.encode(), snapshot.url, target)
+        result: ParsedPage | Outcome
+        try:
+            result = self._parse(source, snapshot)
+        except InputError as error:
+            # A page that is no use itself may still lead to some.
+            result = Outcome("failed", f"{target.url}: {error}")
+        return self._onwards(result, snapshot.html.encode(), snapshot.url, target)
 
     def _parse(self, source: Source, snapshot: Snapshot) -> ParsedPage:
         return parse_snapshot(source, snapshot, self.parser(), keep_notices=self.wishes.keep_notices)
@@ -112,34 +118,40 @@ class Gatherer:
         links = crawl.links(html, url, target) if target.depth < self.wishes.scope.depth else []
         return Haul(result, *self._sift(links))
 
-    def _list(self, label: str, sitemap: Sitemap) -> Haul:
+    def _list(self, label: str, sitemap: Sitemap, site: str) -> Haul:
         """A sitemap's pages. An index's sitemaps are read only until there are more than can be used."""
         found: dict[Target, None] = {}
         notes: list[Outcome] = []
-        site = ""
-        for pages in self._page_lists(sitemap, set(), notes):
-            entries = crawl.listed(pages, site)
-            site = site or next((entry.site for entry in entries), "")
+        listed = 0
+        for entries in self._page_lists(sitemap, site, set(), notes):
             allowed, forbidden = self._sift(entries)
             found.update(dict.fromkeys(allowed))
             notes += forbidden
+            listed += len(entries)
             if len(found) > self.wishes.scope.max_pages:
                 break
-        return Haul(
-            Outcome("noted", f"{label}: a sitemap, which gave {counted(len(found), 'page')}"), [*found], notes
+        summary = (
+            f"{label}: a sitemap of {counted(listed, 'page')}, of which {len(found):,} are within bounds"
         )
+        return Haul(Outcome("noted", summary), [*found], notes)
 
-    def _page_lists(self, sitemap: Sitemap, read: set[str], notes: list[Outcome]) -> Iterator[Sequence[str]]:
+    def _page_lists(
+        self, sitemap: Sitemap, site: str, read: set[str], notes: list[Outcome]
+    ) -> Iterator[list[Target]]:
+        entries = crawl.listed(sitemap.urls, site)
         if not sitemap.is_index:
-            yield sitemap.urls
+            yield entries
             return
-        for url in sitemap.urls:
-            if url not in read and len(read) < _MOST_SITEMAPS:
-                read.add(url)
+        for entry in entries:
+            if not self.wishes.scope.has_site_of(entry):
+                notes.append(Outcome("skipped", f"{entry.url}: skipped, as it is on another site"))
+            elif entry.url not in read and len(read) < _MOST_SITEMAPS:
+                read.add(entry.url)
                 try:
-                    yield from self._page_lists(sitemaps.parse(self.browser.fetch(url).body), read, notes)
+                    inner = sitemaps.parse(self.browser.fetch(entry.url).body)
+                    yield from self._page_lists(inner, entry.site, read, notes)
                 except InputError as error:
-                    notes.append(Outcome("failed", f"{url}: {error}"))
+                    notes.append(Outcome("failed", f"{entry.url}: {error}"))
 
     def _sift(self, targets: Iterable[Target]) -> tuple[list[Target], list[Outcome]]:
         covered = list(filter(self.wishes.scope.covers, targets))

@@ -104,13 +104,13 @@ def _in_file(path: Path, label: str, unzipper: Unzipper, zips: int) -> list[Inpu
     if name.endswith(_MHTML):
         return [mhtml.from_file(path, label)]
     if name.endswith(_WARC):
-        return [*warc.from_file(path, label)]
+        return _with_faults(warc.from_file(path, label))
     if name.endswith(_ZIP):
         if zips == _MOST_NESTED_ZIPS:
             raise InputError(f"zips are unpacked only {_MOST_NESTED_ZIPS} deep")
         folder = unzipper.unzip(path)
         return (
-            [*warc.from_wacz(folder, label)]
+            _with_faults(warc.from_wacz(folder, label))
             if name.endswith(".wacz")
             else _in_folder(folder, label, unzipper, zips + 1)
         )
@@ -119,6 +119,10 @@ def _in_file(path: Path, label: str, unzipper: Unzipper, zips: int) -> list[Inpu
     if not name.endswith(_LISTS):
         return [saved.from_file(path, label)]
     limits.check_bytes(path.stat().st_size, limits.DOCUMENT_BYTES)
-    if listed := urls.urls_in(decode(path.read_bytes())):
+    if listed := urls.urls_in(decode(path.read_bytes()), is_table=name.endswith(".csv")):
         return [Target(url) for url in listed]
     raise InputError("there is no URL in it")
+
+
+def _with_faults(found: list[Source | InputError]) -> list[Input]:
+    return [Outcome.of(item) if isinstance(item, InputError) else item for item in found]

@@ -1,4 +1,5 @@
 import pytest
+from support.site import Site
 
 from annotator.capture import sources
 from annotator.capture.browser import Browser
@@ -25,3 +26,11 @@ def capture_url():
     )
     with Browser(network) as browser:
         yield lambda url: browser.capture(sources.from_url(url))
+
+
+@pytest.fixture
+def internet():
+    served = Site("127.0.0.2")
+    served.origin = f"http://news.test:{served.port}"
+    yield served
+    served.close()

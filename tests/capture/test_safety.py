@@ -1,20 +1,11 @@
 """A captured page is hostile. 127.0.0.2 plays the internet, and 127.0.0.1 the lab's own network."""
 
 import pytest
-from support.site import Site
 from support.snapshots import lines, svg
 
 from annotator.capture import limits, saved, sources
 from annotator.capture.guard import is_public
 from annotator.discourse.errors import InputError
-
-
-@pytest.fixture
-def internet():
-    served = Site("127.0.0.2")
-    served.origin = f"http://news.test:{served.port}"
-    yield served
-    served.close()
 
 
 def test_a_page_from_the_internet_reaches_no_private_address(capture_url, internet, site):

@@ -129,13 +129,17 @@ def test_an_archive_that_expands_past_the_limit_is_refused(opened, monkeypatch):
 
 
 def test_a_list_of_urls_reads_as_people_write_it(opened):
-    text = 'URL,Title\r\n"http://a.test/1,2",One\r\nTwo\thttps://b.test/?q=1\r\n\r\n# later\r\n c.test/x \r\nhttp://a.test/1,2'
+    text = 'URL,Title\r\n"http://a.test/1,2",One\r\nTwo\thttps://b.test/?q=1\r\n\r\n# later\r\n c.test/x '
     urls = ["http://a.test/1,2", "https://b.test/?q=1", "https://c.test/x"]
     assert urls_in(text) == urls
     assert opened("urls.csv", text.encode("utf-16")) == list(map(Target, urls))
-    assert urls_in("http://a.test/1,One,http://a.test/2\nhttp://a.test/3, http://a.test/4") == [
-        f"http://a.test/{n}" for n in "1234"
-    ]
+    for typed in (
+        "http://a.test/1,http://a.test/2",
+        "[One](http://a.test/1), <http://a.test/2>",
+        "URL;Title\nhttp://a.test/1;One\nhttp://a.test/2;Two, too",
+    ):
+        assert urls_in(typed) == ["http://a.test/1", "http://a.test/2"]
+    assert opened("plain.csv", b"http://a.test/1,One") == [Target("http://a.test/1")]
 
 
 @pytest.mark.parametrize(
@@ -158,3 +162,16 @@ def test_notices_are_told_from_articles(title, text, kind):
 def test_a_short_article_is_not_a_notice():
     text = ["404 runners finish the race", "The page of results is on our site."]
     assert notice_in(text[0], text, [*text, "Sign in"]) is None
+
+
+def test_a_warc_that_is_cut_short_gives_its_whole_pages_and_says_so(opened):
+    pages = [(f"http://a.test/{name}", "200 OK", HTML, article(name)) for name in ("bridge", "tunnel")]
+    source, failure = opened("cut.warc", warc(*pages)[:-60])
+    assert (source.name, "cut short" in failure.message) == ("bridge", True)
+
+
+def test_a_folder_that_only_starts_with_a_pages_name_is_not_its_own(opened):
+    found = opened(
+        "site.zip", zipped({"news.html": "", "news-archive/2020.html": "", "news-Dateien/frame.html": ""})
+    )
+    assert [source.name for source in found] == ["news", "2020"]

@@ -94,10 +94,12 @@ CHINESE, TRADITIONAL = (
 ENCODED = [
     (CHINESE + "镕", "gbk", "gb2312"),
     (TRADITIONAL, "big5", "big5"),
-    ("市は本日、新しい交通計画を発表しました。①", "cp932", "shift_jis"),
+    ("市は本日、新しい交通計画を発表しました。①髙", "cp932", "shift_jis"),
     ("أعلنت المدينة اليوم خطة جديدة للنقل", "windows-1256", "windows-1256"),
     ("“Café” – it’s open", "windows-1252", "iso-8859-1"),
+    ("“İşte” bugün’ün haberi", "windows-1254", "iso-8859-9"),
     (CHINESE, "utf-8", "gb2312"),
+    (CHINESE * 3, "gbk", "utf-8"),
     (CHINESE, "utf-8", ""),
     (CHINESE, "utf-16", ""),
 ]
@@ -115,3 +117,11 @@ def test_encodings_give_the_right_text(capture_html, capture_url, site, text, en
 def test_one_stray_byte_does_not_spoil_utf8(capture_html, meta):
     raw = f"<html>{meta}<p>{CHINESE}</p><p>Grüße</p><p>x".encode() + b"\xe9</p>"
     assert lines(capture_html(raw))[:2] == [CHINESE, "Grüße"]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("It’s open", "utf-8"), (CHINESE, "gbk"), ("市は本日発表した。", "shift_jis")]
+)
+def test_half_a_character_does_not_spoil_a_declared_encoding(capture_html, text, encoding):
+    raw = f'<meta charset="{encoding}"><p>{text}</p><p>x'.encode(encoding) + b"\xe9 </p>"
+    assert lines(capture_html(raw))[0] == text

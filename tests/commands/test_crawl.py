@@ -122,3 +122,18 @@ def test_a_script_that_never_comes_does_not_hold_back_the_page(webdp, site, monk
         "with 3 blocks"
         in webdp("add", site.put("/a", f'<script src="/stuck.js"></script>{article("bridge")}')).stdout
     )
+
+
+def test_a_sitemap_leads_to_no_other_site(webdp, news, elsewhere):
+    pages = sitemap("urlset", "url", [f"{elsewhere.origin}/far", f"{news.origin}/b"])
+    assert added(webdp("add", news.put("/sitemap.xml", pages, "text/xml"))) == ["b"]
+    assert elsewhere.requests == []
+
+
+def test_a_crawl_goes_on_from_a_page_that_is_refused_and_an_odd_status_is_one_line(webdp, news):
+    news.put("/odd", status=300)
+    result = webdp(
+        "add", news.put("/hub", "<p>Sign in to continue</p>" + links("/b", "/odd")), "--depth", 1, status=1
+    )
+    assert added(result) == ["b"]
+    assert "/odd: the site answered HTTP 300" in result.stderr

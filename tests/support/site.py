@@ -10,6 +10,7 @@ class Site:
         self.routes = {}
         self.requests = []
         self.headers = []
+        self.linger = lambda: None
         site = self
 
         class Handler(BaseHTTPRequestHandler):
@@ -24,6 +25,7 @@ class Site:
                         self.send_header(name, value)
                     self.end_headers()
                     self.wfile.write(body)
+                site.linger()
 
             def log_message(self, *_):
                 pass

@@ -14,7 +14,7 @@ const EMBEDDED = /^(iframe|frame|embed|canvas)$/;
 /** @type {Record<string, string>} */
 const RENAMED = { xmp: "pre", plaintext: "pre", listing: "pre", object: "span", slot: "span" };
 const DROPPED_ATTRIBUTE =
-  /^(on.*|src|srcset|sizes|srcdoc|poster|background|data|ping|action|formaction|manifest|autofocus|autoplay|contenteditable|loading|crossorigin|integrity|nonce|target|usemap|is|popover)$/i;
+  /^(on.*|src|srcset|sizes|srcdoc|poster|background|data|ping|action|formaction|manifest|autofocus|autoplay|contenteditable|loading|crossorigin|integrity|nonce|target|usemap|is)$/i;
 
 /** @param {string} text */
 const escaped = (text) =>
@@ -22,12 +22,13 @@ const escaped = (text) =>
 
 /**
  * In what it returns, NUL, a number and NUL stand for that entry of `files`.
- * @param {{downloaded: Record<string, string>, maxNodes: number}} given
+ * @param {{downloaded: Record<string, string>, maxNodes: number, scripted: boolean, earlierFiles: string[], frame: string}} given
+ *   With `frame`, an id, this document is written to stand inside another.
  */
-export function freeze({ downloaded, maxNodes }) {
+export function freeze({ downloaded, maxNodes, scripted, earlierFiles, frame }) {
   if (document.getElementsByTagName("*").length > maxNodes) return { tooLarge: true };
   /** @type {Map<string, number>} */
-  const files = new Map();
+  const files = new Map(earlierFiles.map((url, number) => [url, number]));
   /** @param {string} address */
   const file = (address) => {
     const [url, fragment] = address.startsWith("data:") ? [address] : address.split("#");
@@ -35,11 +36,11 @@ export function freeze({ downloaded, maxNodes }) {
     return `\0${files.get(url)}\0${/^[\w-]+$/.test(fragment ?? "") ? `#${fragment}` : ""}`;
   };
   const picture = (/** @type {string} */ url) => (/^data:.{0,2000}$/.test(url) ? escaped(url) : file(url));
-  const styles = new Styles(downloaded, file);
+  const styles = new Styles(downloaded, file, scripted, frame);
   /** @type {string[]} */
   const out = [];
   /** @type {string[]} */
-  const open = ["html"];
+  const open = frame ? ["html", "body", "form", BARRIER.tag] : ["html"];
   let missingPictures = 0;
 
   /** @param {Element} element @param {Record<string, string | number | undefined>} own Already escaped. */
@@ -83,6 +84,8 @@ export function freeze({ downloaded, maxNodes }) {
     if (element.localName === "video" && element.poster) return { poster: picture(element.poster) };
     if (element.localName === "input" && /^(hidden|password)$/.test(element.type))
       return { value: undefined };
+    if (element.localName === "input") return { checked: element.checked ? "" : undefined };
+    if (element.popover && element.matches(":popover-open")) return { popover: undefined };
     const background = URL.parse(element.getAttribute("background") ?? "//", element.baseURI);
     return background ? { background: picture(background.href) } : {};
   };
@@ -110,12 +113,17 @@ export function freeze({ downloaded, maxNodes }) {
     const { width, height } = element.getBoundingClientRect();
     const inner = element.contentDocument;
     if (!width || !height) return out.push("<style></style>");
-    if (inner?.body?.innerText.trim()) {
-      reveal(inner);
+    if (element.webdpFrozen || inner?.body?.innerText.trim()) {
+      const write = () => {
+        if (!inner) return wrap(BARRIER.tag, BARRIER.attributes, () => out.push(element.webdpFrozen));
+        reveal(inner);
+        visit(inner.body, true);
+      };
       const size = ` style="display:flow-root;width:${width}px;max-width:100%;min-height:${height}px"`;
-      return place("div", () => wrap("div", size, () => visit(inner.body, true)));
+      return place("div", () => wrap("div", size, write));
     }
-    const src = picture(element.localName === "canvas" ? pixels(element) : greyBox(width, height));
+    const drawn = inner?.contentType.startsWith("image/") ? inner.URL : greyBox(width, height);
+    const src = picture(element.localName === "canvas" ? pixels(element) : drawn);
     const own = { src, width, height, "data-webdp-style": styles.bake(element) };
     place("img", () => wrap("img", attributes(element, own), () => {}));
   };
@@ -128,11 +136,10 @@ export function freeze({ downloaded, maxNodes }) {
     }
     if (node.nodeType !== Node.ELEMENT_NODE) return;
     const element = /** @type {Element} */ (node);
-    // A form's fields shadow its own properties.
-    const name = Reflect.get(Element.prototype, "localName", element);
+    const name = element.localName;
     if (name === "wbr") return;
     if (EMPTIED.test(name)) return void out.push("<style></style>");
-    if (EMBEDDED.test(name)) return void embed(element);
+    if (EMBEDDED.test(name) || isLoadedObject(element)) return void embed(element);
     let tag = name === "frameset" ? "body" : Object.hasOwn(RENAMED, name) ? RENAMED[name] : name;
     if (isOutOfPlace(tag, open) || !/^[a-z][\w:.-]*$/i.test(tag)) tag = "div";
     const bakes = foreign || element.shadowRoot !== null;
@@ -152,7 +159,7 @@ export function freeze({ downloaded, maxNodes }) {
 
   reveal(document);
   const root = attributes(document.documentElement);
-  if (document.body) visit(document.body, false);
+  if (frame ? document.body?.innerText.trim() : document.body) visit(document.body, Boolean(frame));
   const { publicId = "", systemId = "" } = document.doctype ?? {};
   const doctype = publicId
     ? `<!DOCTYPE html PUBLIC "${escaped(publicId)}" "${escaped(systemId)}">`
@@ -161,7 +168,7 @@ export function freeze({ downloaded, maxNodes }) {
   return {
     start: `${document.compatMode === "BackCompat" ? "" : doctype}<html${root}>`,
     title: escaped(document.title),
-    sheets: styles.sheets(),
+    sheets: [...(frame ? [] : styles.sheets()), styles.bakedSheet()].filter((text) => text.trim()),
     body: out.join(""),
     files: [...files.keys()],
     missingPictures,
@@ -169,14 +176,17 @@ export function freeze({ downloaded, maxNodes }) {
   };
 }
 
+/** One that did not load shows its fallback. @param {any} element */
+function isLoadedObject(element) {
+  return element.localName === "object" && element.contentDocument !== null;
+}
+
 /** The children that a reader sees: those of the shadow tree, with slots filled. @param {any} element @returns {Node[]} */
 function shownChildren(element) {
   if (element.localName === "select") return [...element.selectedOptions].slice(0, 1);
   if (element.localName === "video" || element.localName === "audio") return [];
   const slotted = element.localName === "slot" ? element.assignedNodes() : [];
-  return slotted.length
-    ? slotted
-    : [...Reflect.get(Node.prototype, "childNodes", element.shadowRoot ?? element)];
+  return slotted.length ? slotted : [...(element.shadowRoot ?? element).childNodes];
 }
 
 /** The address that a browser or SingleFile noted when it saved the page. */

@@ -1,10 +1,12 @@
 // Reads a frozen page's visible text and layout, in the shape of annotator.discourse.layout.Layout.
 
-const PICTURE = "\ufffc";
-const SMALLEST_DRAWING = 48;
-const FLOWS_IN_LINE = /^(inline|contents|ruby|math)/;
+import { describe, isClippedAway, isInLine, isLineNumber } from "./looks.js";
 
-/** @typedef {{element: Element, parent: Frame | null, ordinal: number, style: CSSStyleDeclaration, index?: number}} Frame */
+const PICTURE = "\ufffc";
+const OVERLAY = "webdp-overlay";
+const SMALLEST_DRAWING = 48;
+
+/** @typedef {{element: Element, parent: Frame | null, ordinal: number, style: CSSStyleDeclaration, inLine?: boolean, index?: number}} Frame */
 
 /** @param {string} html The frozen page, which takes the place of this document. */
 export async function measure(html) {
@@ -27,6 +29,13 @@ function readLayout() {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) numbers.set(walker.currentNode, numbers.size);
 
+  // Right-to-left and vertical pages grow to the left.
+  scrollTo(-1e7, 0);
+  const leftEdge = scrollX;
+  scrollTo(0, 0);
+  /** @param {DOMRect} rect */
+  const isOnPage = (rect) => rect.width > 0 && rect.height > 0 && rect.bottom > 0 && rect.right > leftEdge;
+
   const range = document.createRange();
   /** @type {unknown[]} */
   const runs = [];
@@ -48,9 +57,10 @@ function readLayout() {
     if (frame.index === undefined) {
       const { element, ordinal } = frame;
       const parent = record(frame.parent);
-      const style = JSON.stringify(describe(frame.style));
+      const style = JSON.stringify(describe(frame.style, frame.inLine ?? false));
       if (!styles.has(style)) styles.set(style, styles.size);
-      const names = ["id", "class", "role"].map((name) => element.getAttribute(name) ?? "").join(" ");
+      const names = ["id", "class", "role"].map((name) => element.getAttribute(name) ?? "");
+      if (element.hasAttribute("data-webdp-overlay")) names.unshift(OVERLAY);
       const url = element.getAttribute(element.localName === "a" ? "href" : "data-webdp-src") ?? "";
       const box = boxOf(element.getBoundingClientRect());
       frame.index = elements.length;
@@ -58,7 +68,7 @@ function readLayout() {
         tagOf(element),
         parent,
         ordinal,
-        names.trim().slice(0, 200),
+        names.join(" ").trim().slice(0, 200),
         styles.get(style),
         box,
         url,
@@ -109,9 +119,11 @@ function readLayout() {
     const tag = tagOf(element);
     const { display } = style;
     if (display === "none" || style.opacity === "0" || isClippedAway(element, style)) return;
+    if (isLineNumber(element, style)) return;
     if (tag === "br") return void breaks++;
     const isCell = display === "table-cell";
-    const isBox = !isCell && !FLOWS_IN_LINE.test(display) && !element.parentElement?.closest("math");
+    frame.inLine = isInLine(element, style, frame.parent?.style);
+    const isBox = !isCell && !frame.inLine;
     const edge = () => {
       if (isBox) breaks ||= 1;
       gap ||= isCell;
@@ -129,7 +141,7 @@ function readLayout() {
     } else {
       /** @type {Map<string, number>} */
       const seen = new Map();
-      for (const child of Reflect.get(Node.prototype, "childNodes", element)) {
+      for (const child of element.childNodes) {
         if (child instanceof Text) visitText(child, frame);
         if (!(child instanceof Element)) continue;
         const ordinal = (seen.get(tagOf(child)) ?? 0) + 1;
@@ -159,44 +171,3 @@ const tagOf = (element) => element.localName.toLowerCase();
 
 /** @param {DOMRect} rect */
 const boxOf = (rect) => [rect.left + scrollX, rect.top + scrollY, rect.width, rect.height].map(Math.round);
-
-/** Text for screen readers is often put far outside the page. @param {DOMRect} rect */
-const isOnPage = (rect) =>
-  rect.width > 0 && rect.height > 0 && rect.bottom > 0 && rect.right > (document.dir === "rtl" ? -5000 : 0);
-
-/** Whether a box is folded shut, or shrunk to a dot. @param {Element} element @param {CSSStyleDeclaration} style */
-function isClippedAway(element, style) {
-  if (style.position === "absolute" && /^rect\((?:[01]px,? ?){4}\)$/.test(style.clip)) return true;
-  if (style.overflow === "visible" || /^(inline|contents)$/.test(style.display) || element === document.body)
-    return false;
-  const { width, height } = element.getBoundingClientRect();
-  return (width <= 1 && style.overflowX !== "visible") || (height <= 1 && style.overflowY !== "visible");
-}
-
-/** @param {CSSStyleDeclaration} style */
-function describe(style) {
-  const borders = [
-    style.borderTopWidth,
-    style.borderRightWidth,
-    style.borderBottomWidth,
-    style.borderLeftWidth,
-  ];
-  return [
-    style.display,
-    style.position,
-    style.fontFamily.split(",")[0].replace(/["']/g, ""),
-    Number.parseFloat(style.fontSize) || 0,
-    Math.round(Number(style.fontWeight)),
-    style.fontStyle !== "normal",
-    style.textDecorationLine.includes("underline"),
-    style.color,
-    style.backgroundImage !== "none"
-      ? "image"
-      : style.backgroundColor.endsWith(", 0)") && style.backgroundColor.startsWith("rgba")
-        ? ""
-        : style.backgroundColor,
-    style.textAlign.replace("-webkit-", ""),
-    borders.some((width) => width !== "0px"),
-    style.whiteSpaceCollapse !== "collapse",
-  ];
-}

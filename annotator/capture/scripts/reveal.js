@@ -1,5 +1,8 @@
 // Makes a live page readable without its scripts: shows what they would show, and moves what covers it.
 
+import { unpin } from "./overlays.js";
+import { force, IN_FLOW, textLength, UNBOUNDED } from "./restyling.js";
+
 /** @param {Document} page */
 export function reveal(page) {
   if (!page.body) return;
@@ -7,10 +10,7 @@ export function reveal(page) {
     if (animation.effect?.getComputedTiming().endTime !== Infinity && animation.playbackRate)
       animation.finish();
   }
-  for (const details of page.querySelectorAll("details")) {
-    details.removeAttribute("name");
-    details.open = true;
-  }
+  unfold(page);
   showFallbacks(page);
   const total = textLength(page.body);
   /** @type {[HTMLElement, Record<string, string>][]} */
@@ -42,11 +42,33 @@ export function reveal(page) {
         changes.push([box, UNBOUNDED]);
       }
     }
-    for (let child = html.firstElementChild; child; child = child.nextElementSibling) visit(child, hidden);
+    if (html.shadowRoot) unfold(html.shadowRoot);
+    for (const child of [...(html.shadowRoot?.children ?? []), ...html.children]) visit(child, hidden);
   };
   visit(page.documentElement, false);
   for (const [element, styles] of changes) force(element, styles);
   unpin(page, fixed, total);
+}
+
+/** Open what a reader opens by clicking its heading. @param {Document | ShadowRoot} root */
+function unfold(root) {
+  for (const details of root.querySelectorAll("details")) {
+    details.removeAttribute("name");
+    details.open = true;
+  }
+  const accordions = ":is(h2, h3, h4, h5, h6, dt, [role=heading]) > [aria-expanded=false][aria-controls]";
+  for (const opener of root.querySelectorAll(`${accordions}:not(nav *)`)) {
+    const panel = root.getElementById(opener.getAttribute("aria-controls") ?? "");
+    if (panel) force(panel, { display: "block", visibility: "visible", opacity: "1", ...UNBOUNDED });
+  }
+  // A field would hide the form's own property of its name, such as `style`, from these scripts.
+  for (const field of root.querySelectorAll(
+    "form :is(input, select, textarea, button, output, fieldset, img, object)",
+  )) {
+    for (const key of ["name", "id"]) {
+      if ((field.getAttribute(key) ?? "") in HTMLFormElement.prototype) field.removeAttribute(key);
+    }
+  }
 }
 
 /**
@@ -67,20 +89,6 @@ function showFallbacks(page) {
 }
 
 const INERT = /^(head|script|style|noscript|template|select)$/;
-const UNBOUNDED = { height: "auto", "max-height": "none", overflow: "visible" };
-const IN_FLOW = { position: "relative", inset: "auto", transform: "none", "z-index": "auto", ...UNBOUNDED };
-
-/** @param {HTMLElement} element @param {Record<string, string>} styles */
-function force(element, styles) {
-  for (const [name, value] of Object.entries(styles)) element.style.setProperty(name, value, "important");
-}
-
-/** How many characters an element holds, shown or not. @param {Element} element */
-function textLength(element) {
-  const length = (/** @type {Element} */ node) => (node.textContent ?? "").replace(/\s+/g, "").length;
-  const code = [...element.querySelectorAll("script, style, noscript")];
-  return length(element) - code.reduce((sum, node) => sum + length(node), 0);
-}
 
 /**
  * Whether an invisible element is the page's body text, or fades in as the reader scrolls to it.
@@ -104,52 +112,4 @@ function cutsOffThePage(box, style, isRoot, total) {
   if (isRoot && style.overflowY === "hidden") return true;
   if (box === box.ownerDocument.documentElement) return false;
   return box.clientHeight > 100 && box.scrollHeight > box.clientHeight + 100 && textLength(box) > 0.4 * total;
-}
-
-/**
- * A fixed box stays where it first appears, unless it covers something: then it takes its turn in the flow.
- * @param {Document} page @param {HTMLElement[]} fixed @param {number} total
- */
-function unpin(page, fixed, total) {
-  const shown = fixed.filter((box) =>
-    box.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
-  );
-  if (!shown.length) return;
-  const pinned = new Set(fixed);
-  /** @type {DOMRect[]} */
-  const content = [];
-  const range = page.createRange();
-  const walker = page.createTreeWalker(page.body, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) =>
-    pinned.has(/** @type {HTMLElement} */ (node)) ? NodeFilter.FILTER_REJECT : NodeFilter.FILTER_ACCEPT,
-  );
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    if (node.nodeName !== "IMG" && !node.nodeValue?.trim()) continue;
-    range.selectNode(node);
-    const rect = range.getBoundingClientRect();
-    if (rect.width > 1 && rect.top < innerHeight && node.nodeName !== "IMG") content.push(rect);
-    else if (rect.width > 1 && rect.top > 150 && rect.top < innerHeight) content.push(rect);
-  }
-  const placed = shown.map((box) => {
-    const { left, right, top, bottom, width, height } = box.getBoundingClientRect();
-    const covers = content.some((r) => r.left < right && left < r.right && r.top < bottom && top < r.bottom);
-    const length = textLength(box);
-    /** @type {Record<string, string>} */
-    let styles = {
-      position: "absolute",
-      width: `${width}px`,
-      height: `${height}px`,
-      "box-sizing": "border-box",
-    };
-    if (right <= 0 || left >= innerWidth || bottom <= 0 || top >= innerHeight) styles = { display: "none" };
-    else if (Number(getComputedStyle(box).zIndex) < 0) styles = {};
-    else if (covers || length > 0.5 * total) styles = length ? IN_FLOW : { display: "none" };
-    return { box, styles, left, top };
-  });
-  for (const { box, styles } of placed) force(box, styles);
-  for (const { box, styles, left, top } of placed) {
-    if (styles.position !== "absolute") continue;
-    const now = box.getBoundingClientRect();
-    const [across, down] = [left - now.left, top - now.top];
-    if (across || down) force(box, { translate: `${across}px ${down}px` });
-  }
 }

@@ -7,7 +7,9 @@ const CSS_TOKEN = new RegExp(
     String.raw`(?<comment>/\*[^]*?\*/|@charset[^;]*;|@namespace[^;]*;)`,
     String.raw`@import\s*(?<imported>${CSS_URL}|${CSS_STRING})(?<conditions>[^;]*);?`,
     `(?<url>${CSS_URL})`,
+    String.raw`(?<inImageSet>${CSS_STRING})(?=\s+[\d.]+(?:x|dppx)\b)`,
     CSS_STRING,
+    String.raw`(?<defined>:defined\b)`,
     String.raw`(?<optionalFont>font-display\s*:\s*(?:optional|fallback))`,
     String.raw`@media(?<query>[\s(][^{;]*)\{`,
     String.raw`(?<=[\s:(,*/])(?<!\\.)(?<height>-?[\d.]+)[sld]?vh\b`,
@@ -29,28 +31,34 @@ export class Styles {
   /**
    * @param {Record<string, string>} downloaded Each linked sheet's text, by URL.
    * @param {(url: string) => string} file Gives what stands for a URL in the snapshot.
+   * @param {boolean} scripted Whether scripts may have changed rules.
+   * @param {string} prefix Keeps this document's baked rules apart from another's.
    */
-  constructor(downloaded, file) {
+  constructor(downloaded, file, scripted, prefix) {
+    this.prefix = prefix;
+    this.scripted = scripted;
     this.downloaded = downloaded;
     this.file = file;
-    /** @type {Map<string, number>} */
+    /** @type {Map<string, string>} */
     this.baked = new Map();
   }
 
   /** The text of each sheet that applies, in order. @returns {string[]} */
   sheets() {
-    const own = [...document.styleSheets, ...document.adoptedStyleSheets]
+    return [...document.styleSheets, ...document.adoptedStyleSheets]
       .filter((sheet) => !sheet.disabled && matchMedia(sheet.media.mediaText || "all").matches)
       .filter(
         (sheet) =>
           !(sheet.ownerNode instanceof HTMLLinkElement && sheet.ownerNode.relList.contains("alternate")),
       )
       .map((sheet) => this.rewrite(this.textOf(sheet), sheet.href ?? document.baseURI));
-    const baked = [...this.baked].map(([rules, number]) => `[data-webdp-style="${number}"]{${rules}}`);
-    return [...own, baked.join("\n")].filter((text) => text.trim());
   }
 
-  /** The number of a rule that gives an element its present look. @param {Element} element */
+  bakedSheet() {
+    return [...this.baked].map(([rules, name]) => `[data-webdp-style="${name}"]{${rules}}`).join("\n");
+  }
+
+  /** The name of a rule that gives an element its present look. @param {Element} element */
   bake(element) {
     const computed = element.computedStyleMap();
     const resolved = getComputedStyle(element);
@@ -62,7 +70,7 @@ export class Styles {
       return sides.map((side) => `${side}:${computed.get(side)}`);
     });
     const text = this.rewrite(rules.map((rule) => `${rule}!important`).join(";"), element.baseURI);
-    if (!this.baked.has(text)) this.baked.set(text, this.baked.size);
+    if (!this.baked.has(text)) this.baked.set(text, `${this.prefix.slice(0, 8)}${this.baked.size}`);
     return this.baked.get(text);
   }
 
@@ -71,27 +79,29 @@ export class Styles {
    * @param {CSSStyleSheet} sheet
    */
   textOf(sheet) {
-    if (sheet.href && sheet.href in this.downloaded) return this.downloaded[sheet.href];
+    const source = sheet.href ? (this.downloaded[sheet.href] ?? "") : (sheet.ownerNode?.textContent ?? "");
+    if (source && !this.scripted) return source;
     try {
-      const source = sheet.href ? "" : (sheet.ownerNode?.textContent ?? "");
       const parsed = new CSSStyleSheet();
       parsed.replaceSync(source);
-      const rules = [...sheet.cssRules];
-      const own = rules.filter((rule) => !(rule instanceof CSSImportRule));
-      return source && own.length === parsed.cssRules.length
-        ? source
-        : rules.map((rule) => rule.cssText).join("\n");
+      const now = [...sheet.cssRules].map((rule) => rule.cssText);
+      const written = [...parsed.cssRules].map((rule) => rule.cssText);
+      const isUnchanged = now.filter((rule) => !rule.startsWith("@import")).join() === written.join();
+      return source && isUnchanged ? source : now.join("\n");
     } catch {
-      return ""; // Another origin's sheet, which did not arrive.
+      return source; // Another origin's sheet is closed to scripts, so they cannot have changed it.
     }
   }
 
   /** @param {string} css @param {string} base @param {string[]} importers @returns {string} */
   rewrite(css, base, importers = []) {
     return css.replace(CSS_TOKEN, (token, ...rest) => {
-      const { comment, imported, conditions, url, query, height, optionalFont } = rest.at(-1);
+      const { comment, imported, conditions, url, query, height, optionalFont, inImageSet, defined } =
+        rest.at(-1);
       if (comment) return "";
       if (optionalFont) return "font-display:swap";
+      if (defined) return ":is(*)";
+      if (inImageSet) return `url(${this.file(absolute(inImageSet, base))})`;
       if (height) return `${(Number(height) * innerHeight) / 100}px`;
       if (query) return matchMedia(query).matches ? "@media all{" : "@media not all{";
       if (imported) return this.inline(absolute(imported, base), conditions, [...importers, base]);

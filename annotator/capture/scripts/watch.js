@@ -2,10 +2,11 @@
 
 (() => {
   const LONGEST_TIMER = 3000;
+  const POLLING = 1500;
   // A timer set by a timer that was set by a timer is a clock or a poll, and never ends.
   const GENERATIONS = 2;
   const pending = new Set();
-  const { setTimeout: schedule, clearTimeout: cancel } = window;
+  const { setTimeout: schedule, setInterval: repeat, clearTimeout: cancel } = window;
   let generation = 0;
   let changed = performance.now();
 
@@ -24,12 +25,21 @@
     if (mine <= GENERATIONS && delay <= LONGEST_TIMER) pending.add(id);
     return id;
   };
+  const clear = (/** @type {number} */ id) => {
+    pending.delete(id);
+    cancel(id);
+  };
   Object.assign(window, {
     setTimeout: countedTimeout,
-    clearTimeout: (/** @type {number} */ id) => {
-      pending.delete(id);
-      cancel(id);
+    // A poll that builds the page ends soon, and a clock never does.
+    setInterval: (/** @type {any} */ handler, delay = 0, /** @type {any[]} */ ...rest) => {
+      const id = repeat(handler, delay, ...rest);
+      if (generation <= 1 && delay < POLLING) pending.add(id);
+      schedule(() => pending.delete(id), POLLING);
+      return id;
     },
+    clearTimeout: clear,
+    clearInterval: clear,
     open: () => null,
     print: () => {},
   });
@@ -60,20 +70,22 @@
 
     /** Show each screenful to the page's scripts, so that they load what they were saving for later. */
     async scroll() {
-      if (document.documentElement.scrollHeight <= innerHeight) return;
-      const end = Math.min(document.documentElement.scrollHeight * 3, 60 * innerHeight);
-      for (let top = innerHeight; top < Math.min(end, document.documentElement.scrollHeight); ) {
-        scrollTo({ top, behavior: "instant" });
+      const box = scroller();
+      const step = Math.min(innerHeight, box.clientHeight) || innerHeight;
+      if (box.scrollHeight <= step) return;
+      const end = Math.min(box.scrollHeight * 3, 60 * step);
+      for (let top = step; top < Math.min(end, box.scrollHeight); top += step) {
+        box.scrollTo({ top, behavior: "instant" });
         await nextFrame();
-        top += innerHeight;
       }
-      scrollTo({ top: 0, behavior: "instant" });
+      box.scrollTo({ top: 0, behavior: "instant" });
       changed = performance.now();
     },
 
     /** Load the pictures that are still waiting for a script or a scroll. */
     async loadPictures() {
-      for (const image of document.images) {
+      const images = imagesIn(document);
+      for (const image of images) {
         const { src, original, lazySrc, actualsrc, srcset } = image.dataset;
         const deferred = src ?? original ?? lazySrc ?? actualsrc;
         const shown = image.getAttribute("src") ?? "";
@@ -84,13 +96,33 @@
         }
         image.loading = "eager";
       }
-      const arrivals = [
-        document.fonts.ready,
-        ...[...document.images].filter((image) => !image.complete).map(arrival),
-      ];
+      const arrivals = [document.fonts.ready, ...images.filter((image) => !image.complete).map(arrival)];
       await Promise.race([Promise.all(arrivals), new Promise((done) => schedule(done, 5000))]);
     },
   });
+
+  /** @param {Document | ShadowRoot} root @returns {HTMLImageElement[]} Those of shadow trees and frames too. */
+  function imagesIn(root) {
+    return [...root.querySelectorAll("*")].flatMap((/** @type {any} */ element) => {
+      const inner = element.shadowRoot ?? element.contentDocument;
+      return inner?.querySelectorAll ? imagesIn(inner) : element.localName === "img" ? [element] : [];
+    });
+  }
+
+  /** The page itself, or else the box in which it scrolls. */
+  function scroller() {
+    const page = document.scrollingElement ?? document.documentElement;
+    const scrolls = (/** @type {Element} */ box) =>
+      box.clientHeight > innerHeight / 3 &&
+      box.scrollHeight > box.clientHeight + 100 &&
+      /auto|scroll/.test(getComputedStyle(box).overflowY);
+    if (page.scrollHeight > 1.2 * innerHeight) return page;
+    return (
+      [...document.querySelectorAll("body, body *")]
+        .filter(scrolls)
+        .sort((a, b) => b.clientWidth - a.clientWidth)[0] ?? page
+    );
+  }
 
   /** @param {HTMLImageElement} image */
   function arrival(image) {

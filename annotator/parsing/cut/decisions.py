@@ -5,11 +5,11 @@ import re
 import numpy as np
 
 from annotator.discourse.blocks import Block
-from annotator.discourse.layout import Range
+from annotator.discourse.layout import OVERLAY, Range
 from annotator.learning.arrays import Floats
 from annotator.parsing.cut.features import Features
 from annotator.parsing.cut.joints import Joints
-from annotator.parsing.cut.page import Flags
+from annotator.parsing.cut.page import Flags, Page
 from annotator.parsing.cut.pieces import TALLEST_ICON
 from annotator.parsing.cut.words import FURNITURE
 
@@ -22,7 +22,7 @@ def decide(features: Features, joints: Joints, keep: Floats, merge: Floats) -> l
     """The blocks, from each piece's chance of being kept and of merging with the next."""
     page = features.page
     is_ornament = np.array([bool(text) and not _WORD.search(text) for text in page.texts])
-    keep = np.where(is_ornament, 0, np.maximum(keep, _is_plain_content(features)))
+    keep = np.where(is_ornament | _is_overlaid(page), 0, np.maximum(keep, _is_plain_content(features)))
     # Pieces that must merge are kept if any of them is.
     opens = np.append(True, ~joints.certain | joints.barred)
     keep = np.maximum.reduceat(keep, np.flatnonzero(opens))[np.cumsum(opens) - 1]
@@ -38,6 +38,14 @@ def decide(features: Features, joints: Joints, keep: Floats, merge: Floats) -> l
         Block(number, (span,), left_out=not kept)
         for number, (span, kept) in enumerate(zip(spans, is_kept[opens].tolist(), strict=True), 1)
     ]
+
+
+def _is_overlaid(page: Page) -> Flags:
+    layout = page.layout
+    inside: list[bool] = []
+    for element in layout.elements:
+        inside.append(element.names.startswith(OVERLAY) or (element.parent >= 0 and inside[element.parent]))
+    return np.array([inside[next(layout.runs_in([span])).element] for span in page.ranges])
 
 
 def _is_plain_content(features: Features) -> Flags:

@@ -1,6 +1,6 @@
 """A page as the scorers read it. Nothing here depends on decisions, so it is kept between re-parses."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,8 +8,6 @@ from annotator.learning.arrays import Floats
 from annotator.parsing.tree.model import Scorers
 from annotator.parsing.tree.moves import Features, Move
 from annotator.parsing.tree.page import Page
-
-_AHEAD = 4
 
 
 class Reading:
@@ -26,7 +24,6 @@ class Reading:
 
     def move_scores(self, moves: Sequence[Move]) -> list[float]:
         if new := [move for move in moves if move not in self._moves]:
-            new += [move for move in self._likely_next(new) if move not in self._moves]
             scores = self.scorers.moves.scores(self.features.of(np.array(new)))
             self._moves.update(zip(new, scores[:, 0].tolist(), strict=True))
         return [self._moves[move] for move in moves]
@@ -39,11 +36,3 @@ class Reading:
             self._relations.update(zip(new, zip(*scores, strict=True), strict=True))
         parents, siblings = zip(*(self._relations[move] for move in moves), strict=True)
         return np.array(parents), np.array(siblings)
-
-    def _likely_next(self, moves: Sequence[Move]) -> Iterable[Move]:
-        """A call to the model has a high fixed cost, so each one scores what the next blocks may ask."""
-        return {
-            (later, parent, later - 1 if sibling in (0, block - 1) else sibling)
-            for block, parent, sibling in moves
-            for later in range(block + 1, min(block + _AHEAD, self.page.size) + 1)
-        }
