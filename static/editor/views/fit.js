@@ -32,6 +32,10 @@ export function fitColumn(boxes, pageWidth, paneWidth) {
   return { scale: Math.min(LARGEST_SCALE, paneWidth / (right - left)), middle: (left + right) / 2 };
 }
 
+/** Whether more than stray text lies beyond the page's sides. @param {Box[]} boxes @param {number} pageWidth */
+export const spillsOver = (boxes, pageWidth) =>
+  boxes.filter(({ left, right }) => left < -1 || right > pageWidth + 1).length > boxes.length / 10;
+
 /** Set up the buttons that choose the fit, which this browser remembers. @param {() => void} onChange */
 export function chooseFit(onChange) {
   const buttons = [...element("fit").querySelectorAll("button")];

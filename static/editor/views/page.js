@@ -6,12 +6,13 @@
 
 import { element, onUserScroll } from "../dom.js";
 import { kept } from "../edits/blocks.js";
+import { textOf } from "../edits/text.js";
 import { Anchors } from "./anchors.js";
-import { chooseFit, fitColumn, REFLOW_SCALE, SMALL_PRINT } from "./fit.js";
+import { chooseFit, fitColumn, REFLOW_SCALE, SMALL_PRINT, spillsOver } from "./fit.js";
 import { marks } from "./marks.js";
 
 /** @import { Editor } from "../editor.js" */
-/** @import { Span } from "../edits/blocks.js" */
+/** @import { Block, Span } from "../edits/blocks.js" */
 /** @import { Fit } from "./fit.js" */
 /** @import { Work } from "../work.js" */
 /** @import { Picker } from "./picker.js" */
@@ -120,10 +121,15 @@ export class PageView {
       const width = fit === "reflow" ? Math.min(this.width, pane.clientWidth / REFLOW_SCALE) : this.width;
       frame.style.width = `${width}px`;
       anchors.forget();
-      const boxes = kept(this.editor.blocks).flatMap((block) => anchors.box(block) ?? []);
-      const spills =
-        boxes.filter(({ left, right }) => left < -1 || right > width + 1).length > boxes.length / 10;
-      return { fit, width, spills, ...fitColumn(fit === "main" ? boxes : [], width, pane.clientWidth) };
+      const boxesOf = (/** @type {Block[]} */ blocks) => blocks.flatMap((block) => anchors.box(block) ?? []);
+      const main = kept(this.editor.blocks);
+      const spills = spillsOver(boxesOf(main.filter((block) => textOf(block, this.editor.stream))), width);
+      return {
+        fit,
+        width,
+        spills,
+        ...fitColumn(fit === "main" ? boxesOf(main) : [], width, pane.clientWidth),
+      };
     };
     let view = layOut(this.fits.chosen ?? "main");
     if (!this.fits.chosen && view.scale < SMALL_PRINT) {
