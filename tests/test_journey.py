@@ -57,7 +57,7 @@ def test_from_urls_to_a_dataset_with_agreement_figures(serve, new_tab, site, web
     lead.get_by_label("Password").fill("the lead's password")
     lead.get_by_role("button", name="Start").click()
 
-    lead.get_by_label("URLs").fill(f"{site.put('/bridge', ARTICLE)}\n{site.origin}/gone")
+    lead.get_by_label("URLs of").fill(f"{site.put('/bridge', ARTICLE)}\n{site.origin}/gone")
     lead.get_by_label("Or saved pages").set_input_files(SAMPLE_PAGES / "pages" / "city-digest.html")
     lead.get_by_role("button", name="Capture").click()
     expect(lead.get_by_text("You have submitted 0 of 2")).to_be_visible()
@@ -126,7 +126,7 @@ def test_it_works_under_a_path_and_refuses_a_local_url_by_default(serve, new_tab
     tab.get_by_label("Your name").fill("Lee")
     tab.get_by_label("Password").fill("the lead's password")
     tab.get_by_role("button", name="Start").click()
-    tab.get_by_label("URLs").fill(site.put("/", ARTICLE))
+    tab.get_by_label("URLs of").fill(site.put("/", ARTICLE))
     tab.get_by_role("button", name="Capture").click()
     expect(tab.locator("#activity")).to_contain_text("127.0.0.1 is a private address")
     assert tab.url == f"{server.origin}/lab/webdp/projects/1/"

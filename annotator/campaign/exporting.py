@@ -13,7 +13,6 @@ from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted, listed
 from annotator.formats import dataset, webdocs
-from annotator.parsing.tree import Example
 from annotator.store.models import Annotation, Page
 
 
@@ -71,13 +70,6 @@ def preview(session: Session, project_id: int) -> Summary:
         for _ in _chosen(session, project_id, Choice(), summary):
             pass
     return summary
-
-
-def examples(session: Session, project_id: int, summary: Summary) -> list[Example]:
-    """What a parser may learn from: settled pages that are not held out for development or testing."""
-    chosen = _chosen(session, project_id, Choice(skip_disputed=True), summary)
-    usable = [(page, tree) for page, tree in chosen if page.split in (None, "train")]
-    return [Example(page.name, tree, pages.layout_of(session, page)) for page, tree in usable]
 
 
 def _chosen(

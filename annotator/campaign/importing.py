@@ -19,7 +19,7 @@ from annotator.formats import dataset
 from annotator.formats.dataset import Entry
 from annotator.parsing.anchors import anchor
 from annotator.pipeline.batches import Outcome, each
-from annotator.pipeline.datasets import capture_page_of, read_labelled
+from annotator.pipeline.datasets import capture_page_of, read_labelled, read_suggested
 from annotator.store.models import Page, Project, Revision
 
 _IMPORTED = "import:"
@@ -39,15 +39,18 @@ class _Document(NamedTuple):
 def import_documents(
     workspace: Workspace,
     project: Project,
-    author: str,
+    author: str | None,
     entries: Sequence[Entry],
     folder: Path | None,
     browser: Browser,
 ) -> Iterator[Outcome]:
-    """An outcome for each entry. `folder` holds their saved pages. Work edited here is never replaced."""
+    """An outcome for each entry. `folder` holds their saved pages. Work edited here is never replaced.
+
+    With no author, the documents are a model's output, and become their pages' suggestions.
+    """
 
     def read(entry: Entry) -> _Document:
-        tree = read_labelled(entry.path, project.schema)
+        tree = (read_labelled if author else read_suggested)(entry.path, project.schema)
         if folder is None:
             return _Document(entry, tree)
         with workspace.read() as session:
@@ -69,7 +72,7 @@ def import_documents(
 
 
 def _store_all(
-    session: Session, project: Project, author: str, batch: list[_Document | InputError]
+    session: Session, project: Project, author: str | None, batch: list[_Document | InputError]
 ) -> Iterator[Outcome]:
     author_id = None
     for document in batch:
@@ -77,14 +80,14 @@ def _store_all(
             if isinstance(document, InputError):
                 raise document
             page = _page_for(session, project.id, document.entry, document.tree)
-            author_id = author_id or projects.enrol(session, project.id, author).id
+            author_id = author_id or (projects.enrol(session, project.id, author).id if author else None)
             yield _store(session, project, author_id, document, page)
         except InputError as error:
             yield Outcome.of(error)
 
 
 def _store(
-    session: Session, project: Project, author_id: int, document: _Document, page: Page | None
+    session: Session, project: Project, author_id: int | None, document: _Document, page: Page | None
 ) -> Outcome:
     """Whatever can refuse the document comes before anything is changed."""
     entry, tree, snapshot, page_fault = document
@@ -92,8 +95,8 @@ def _store(
         snapshot = None
     layout = snapshot.layout if snapshot else page and pages.layout_of(session, page)
     blocks = anchor(tree, layout) if layout else tree
-    annotation = page and work.annotation_of(session, page.id, author_id)
-    notes = []
+    annotation = work.annotation_of(session, page.id, author_id) if page and author_id else None
+    notes: list[str] = []
     base = annotation.current if annotation else None
     if annotation:
         current = session.get_one(Revision, (annotation.id, base))
@@ -111,19 +114,22 @@ def _store(
     elif snapshot:
         pages.attach(session, page, snapshot, unlabelled(anchor(page.start, snapshot.layout)))
     page.split = page.split or entry.split
-    revision = Revision(based_on=base, token=f"{_IMPORTED}{base}", blocks=blocks, tree=kept(blocks))
-    work.save(session, page.id, author_id, revision, assisted=False)
+    if author_id is None:
+        page.imported_suggestions = blocks
+    else:
+        revision = Revision(based_on=base, token=f"{_IMPORTED}{base}", blocks=blocks, tree=kept(blocks))
+        work.save(session, page.id, author_id, revision, assisted=False)
 
     if page_fault:
         return Outcome("failed", f"{entry.path}: imported without its page ({page_fault})")
-    lost = [
-        f"{n} “{content_of(block, None).text[:30]}”"
-        for n, block in enumerate(kept(blocks))
-        if not block.ranges
-    ]
-    if layout and lost:
-        notes.append(f"{counted(len(lost), 'block')} not found on the page: {', '.join(lost)}")
+    notes += _unfound(blocks) if layout else []
     return Outcome("done", f"{entry.path}: {'; '.join(notes)}" if notes else "")
+
+
+def _unfound(blocks: list[Block]) -> list[str]:
+    numbered = ((number, block) for number, block in enumerate(kept(blocks)) if not block.ranges)
+    lost = [f"{number} “{content_of(block, None).text[:30]}”" for number, block in numbered]
+    return [f"{counted(len(lost), 'block')} not found on the page: {', '.join(lost)}"] if lost else []
 
 
 def note_on(path: Path, entries: list[Entry]) -> Outcome:

@@ -5,14 +5,14 @@ from datetime import timedelta
 from typing import Literal
 
 import msgspec
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.pipeline.batches import Outcome
 from annotator.store import blobs
 from annotator.store.models import Blob, Job, JobState, now
 
-Kind = Literal["url", "upload", "saved", "import"]
+Kind = Literal["url", "upload", "saved", "import", "train", "rank"]
 """An upload is opened to find its pages, and each of them is then a "saved" job."""
 
 LEASE = timedelta(seconds=20)
@@ -105,11 +105,25 @@ def forget(session: Session, job: Job) -> None:
     _drop_unused_uploads(session)
 
 
+def is_open(session: Session, project_id: int, kind: Kind) -> bool:
+    job = latest(session, project_id, kind)
+    return job is not None and job.state in _OPEN
+
+
+def latest(session: Session, project_id: int, kind: Kind) -> Job | None:
+    return session.scalar(
+        select(Job).filter_by(project_id=project_id, kind=kind).order_by(Job.id.desc()).limit(1)
+    )
+
+
+def _adding_to(project_id: int) -> ColumnElement[bool]:
+    """The jobs that the list of pages shows, and that its buttons act on."""
+    return (Job.project_id == project_id) & Job.kind.not_in(("train", "rank"))
+
+
 def recent(session: Session, project_id: int) -> list[Job]:
     """Those that are running, then the latest batch, with failures first."""
-    newest = session.scalar(
-        select(Job.batch).filter_by(project_id=project_id).order_by(Job.id.desc()).limit(1)
-    )
+    newest = session.scalar(select(Job.batch).where(_adding_to(project_id)).order_by(Job.id.desc()).limit(1))
     order = (
         Job.state != "running",
         Job.state == "queued",
@@ -117,11 +131,11 @@ def recent(session: Session, project_id: int) -> list[Job]:
         Job.state != "failed",
         Job.id.desc(),
     )
-    return list(session.scalars(select(Job).filter_by(project_id=project_id).order_by(*order).limit(_SHOWN)))
+    return list(session.scalars(select(Job).where(_adding_to(project_id)).order_by(*order).limit(_SHOWN)))
 
 
 def counts(session: Session, project_id: int) -> dict[JobState, int]:
-    query = select(Job.state, func.count()).filter_by(project_id=project_id).group_by(Job.state)
+    query = select(Job.state, func.count()).where(_adding_to(project_id)).group_by(Job.state)
     return {state: number for state, number in session.execute(query)}  # noqa: C416
 
 
@@ -135,12 +149,12 @@ def retry(session: Session, project_id: int) -> None:
 
 def clear(session: Session, project_id: int) -> None:
     """Forget the jobs that have ended."""
-    session.execute(delete(Job).where(Job.project_id == project_id, Job.state.not_in(_OPEN)))
+    session.execute(delete(Job).where(_adding_to(project_id), Job.state.not_in(_OPEN)))
     _drop_unused_uploads(session)
 
 
 def _move(session: Session, project_id: int, states: tuple[JobState, ...], state: JobState) -> None:
-    chosen = update(Job).where(Job.project_id == project_id, Job.state.in_(states), Job.kind != "remark")
+    chosen = update(Job).where(_adding_to(project_id), Job.state.in_(states), Job.kind != "remark")
     session.execute(chosen.values(state=state, message="", attempts=0))
 
 

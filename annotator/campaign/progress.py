@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from annotator.campaign import work
 from annotator.campaign.pages import of_project
 from annotator.discourse.errors import InputError
-from annotator.store.models import Annotation, Kind, Page, Revision, Skip, User
+from annotator.store.models import Annotation, Kind, Page, Project, Revision, Skip, User
 
 PAGES_A_SCREEN = 100
 LONGEST_REASON = 300
@@ -59,11 +59,13 @@ def listing(session: Session, project_id: int, user_id: int, screen: int, *, eve
     )
 
 
-def next_page(session: Session, project_id: int, user_id: int, after: int = 0) -> int | None:
-    """The first page after a given one that the user has not finished or skipped, going round."""
+def next_page(session: Session, project: Project, user_id: int, after: int = 0) -> int | None:
+    """A page that the user has not finished or skipped: the least certain, or else the next, going round."""
     unfinished = select(Page.id).where(
-        of_project(project_id), Page.id.not_in(_finished_by(user_id)), Page.id.not_in(_skipped_by(user_id))
+        of_project(project.id), Page.id.not_in(_finished_by(user_id)), Page.id.not_in(_skipped_by(user_id))
     )
+    if project.uncertain_first:
+        unfinished = unfinished.order_by(Page.certainty.asc().nulls_last())
     return session.scalar(unfinished.where(Page.id != after).order_by(Page.id < after, Page.id).limit(1))
 
 

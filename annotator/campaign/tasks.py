@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from sqlalchemy.orm import Session
 
-from annotator.campaign import adding, importing, jobs, uploads
+from annotator.campaign import adding, importing, jobs, learning, uploads
 from annotator.campaign.workspace import Workspace
 from annotator.capture import saved
 from annotator.capture.browser import Browser
@@ -39,6 +39,8 @@ class Tasks:
         """Do a job, and finish it in the transaction that stores its result."""
         if job.kind == "import":
             return self.finish(job, self._import(job))
+        if job.kind in ("train", "rank"):
+            return learning.run_apart(self._workspace, job, self._cleanup)
         if job.kind == "upload":
             return self._open_upload(job)
         wishes = msgspec.convert(job.options["wishes"], Wishes)
@@ -113,7 +115,7 @@ class Tasks:
                 with self._workspace.read() as session:
                     if not jobs.is_held(session, job):
                         break
-        summary = f"{job.label}: imported {counted(states['done'], 'document')} as {author}"
+        summary = f"{job.label}: imported {counted(states['done'], 'document')} as {author or 'suggestions'}"
         summary += f"; {states['skipped']} unchanged" if states["skipped"] else ""
         return Outcome("failed" if states["failed"] else "done", "\n".join([summary, *lines]))
 

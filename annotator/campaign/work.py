@@ -1,4 +1,4 @@
-"""A person's work on a page: opening it, saving it, and suggestions for it."""
+"""A person's work on a page: opening it, and saving it."""
 
 from typing import Annotated, NamedTuple
 
@@ -6,12 +6,10 @@ from msgspec import Meta, Struct
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import pages
-from annotator.discourse.blocks import Block, kept, standalone, unlabelled
-from annotator.discourse.errors import InputError
+from annotator.campaign import suggestions
+from annotator.discourse.blocks import Block, standalone
 from annotator.discourse.layout import Layout
 from annotator.discourse.rules import check_complete, check_draft
-from annotator.parsing.tree import Parser
 from annotator.store.models import Annotation, Kind, Page, Project, Revision, Skip
 
 
@@ -49,21 +47,7 @@ def load(session: Session, project: Project, page: Page, user_id: int) -> Work:
             select(Revision.blocks).filter_by(annotation_id=annotation.id, number=annotation.current)
         ).one()
         return Work(blocks, annotation.current, annotation.current == annotation.submitted)
-    if not project.shows_suggestions:
-        return Work(unlabelled(page.start), None, submitted=False)
-    if any(block.parent is None for block in kept(page.start)):
-        return Work(
-            Parser.bundled().complete(page.start, pages.layout_of(session, page)), None, submitted=False
-        )
-    return Work(page.start, None, submitted=False)
-
-
-def suggest(project: Project, layout: Layout | None, blocks: list[Block]) -> list[Block]:
-    """The blocks, with whatever is unreviewed decoded again around the decisions."""
-    if not project.shows_suggestions:
-        raise InputError("Suggestions are off in this project.")
-    check_draft(blocks, project.schema, layout)
-    return Parser.bundled().complete(blocks, layout)
+    return Work(suggestions.starting_blocks(session, project, page), None, submitted=False)
 
 
 def checked(project: Project, layout: Layout | None, draft: Draft) -> Revision:

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from annotator.campaign import jobs
+from annotator.campaign import jobs, schedule
 from annotator.campaign.workspace import Workspace
 from annotator.capture import limits
 from annotator.capture.browser import Browser
@@ -20,17 +20,29 @@ if TYPE_CHECKING:
     from annotator.campaign.tasks import Tasks
 
 _POLL_SECONDS = 0.2
+_SCHEDULE_SECONDS = 5
 _BROWSER_IDLE_SECONDS = 30
 
 
 def run(workspace: Workspace, network: Network, stop: threading.Event) -> None:
     """Work until `stop` is set. The parser is loaded at the first job, and Chromium runs only around jobs."""
+    threading.Thread(target=_keep_schedule, args=(workspace, stop), daemon=True).start()
     while not stop.wait(_POLL_SECONDS):
         if _has_work(workspace):
             from annotator.campaign.tasks import Tasks
 
-            with ExitStack() as cleanup, ThreadPoolExecutor(limits.TABS) as pool, Browser(network) as browser:
+            with ThreadPoolExecutor(limits.TABS) as pool, ExitStack() as cleanup, Browser(network) as browser:
                 _work(workspace, Tasks(workspace, browser, cleanup), pool, stop)
+
+
+def _keep_schedule(workspace: Workspace, stop: threading.Event) -> None:
+    while not stop.is_set():
+        with workspace.read() as session:
+            due = schedule.due(session)
+        for project_id, kind in due:
+            with workspace.write() as session:
+                schedule.request(session, project_id, kind)
+        stop.wait(_SCHEDULE_SECONDS)
 
 
 def _has_work(workspace: Workspace) -> bool:

@@ -1,6 +1,7 @@
 """Commands that go from files to files: parse, score, train."""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -81,17 +82,19 @@ def score(gold: Path, predicted: Path, as_json: bool) -> None:
 @click.option(
     "--architecture", type=click.Choice(["boosted-trees"]), default="boosted-trees", expose_value=False
 )
+@click.option("--adapt", is_flag=True, help="Start from the bundled parser. With a project, it always does.")
 @options.pages
 @click.option("--offline", is_flag=True, hidden=True, expose_value=False)
 @options.project
 @options.data
 def train(
-    folder: Path | None, output: Path, pages: Path | None, project: str | None, data: Path | None
+    folder: Path | None, output: Path, adapt: bool, pages: Path | None, project: str | None, data: Path | None
 ) -> None:
     """Train a parser on a dataset's train/ folder, or on the project's submitted work.
 
     Layout comes from --pages, else from the dataset's pages/ folder. Pages are opened offline.
     """
+    from annotator.discourse.schema import WEBDP
     from annotator.parsing import tree
     from annotator.pipeline.batches import Outcome
     from annotator.pipeline.datasets import load_examples, training_set
@@ -99,23 +102,22 @@ def train(
     options.check_folder(pages)
     if output.is_dir():
         raise InputError(f"{output}: it is a folder; name the model's file")
+    states: Counter[str] = Counter()
+    schema = WEBDP
     if folder:
         entries, pages = training_set(folder, pages)
         loaded = list(with_progress(load_examples(entries, pages), len(entries), "Reading"))
         states = tell(Outcome.of(error) for error in loaded if isinstance(error, InputError))
         examples = [example for example in loaded if isinstance(example, tree.Example)]
     else:
-        from annotator.campaign import exporting, projects
+        from annotator.campaign import parsers, projects
 
-        summary = exporting.Summary()
         with options.open_workspace(data, make=False) as workspace, workspace.read() as session:
-            examples = exporting.examples(session, projects.choose(session, project).id, summary)
-        states = tell(
-            Outcome("skipped", f"{name}: left out, as people differ on it") for name in summary.disputed
-        )
+            chosen = projects.choose(session, project)
+            examples, schema = parsers.examples(session, chosen.id), chosen.schema
     click.echo(f"Training on {counted(len(examples), 'page')}.", err=True)
-    model = tree.train(examples).to_bytes()
+    parser = tree.adapt(examples, schema) if adapt or not folder else tree.train(examples)
     output.parent.mkdir(parents=True, exist_ok=True)
-    output.write_bytes(model)
+    output.write_bytes(parser.to_bytes())
     click.echo(f"Wrote {output}.")
     sys.exit(1 if states["failed"] else 0)

@@ -75,22 +75,29 @@ def add(
 
 @click.command("import")
 @click.argument("path", type=options.PATH)
-@click.option(
-    "--as", "author", required=True, metavar="NAME", help="Whose work it is. They are made if need be."
-)
+@click.option("--as", "author", metavar="NAME", help="Whose work it is. They are made if need be.")
+@click.option("--suggestions", is_flag=True, help="It is a model's output, for annotators to start from.")
 @options.pages
 @options.offline
 @options.project
 @options.data
 def import_(
-    path: Path, author: str, pages: Path | None, offline: bool, project: str | None, data: Path | None
+    path: Path,
+    author: str | None,
+    suggestions: bool,
+    pages: Path | None,
+    offline: bool,
+    project: str | None,
+    data: Path | None,
 ) -> None:
-    """Load a WebDocs dataset, one folder of it or one file as NAME's submitted work."""
+    """Load a WebDocs dataset, one folder of it or one file as NAME's submitted work, or as suggestions."""
     from annotator.campaign import importing, names, projects
     from annotator.capture.browser import Browser
     from annotator.formats import dataset
 
-    entries, author = dataset.entries(path), names.tidy(author)
+    if suggestions == (author is not None):
+        raise click.UsageError("Give either --as NAME or --suggestions.")
+    entries, author = dataset.entries(path), None if author is None else names.tidy(author)
     options.check_folder(pages)
     tell([importing.note_on(path, entries)])
     with (

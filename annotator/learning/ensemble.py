@@ -5,10 +5,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from annotator.learning import boosting
-from annotator.learning.arrays import Floats, Ints
+from annotator.learning.arrays import Floats, Ints, softmax
 from annotator.learning.network import Network, fit_network
 
 _NEW_OUTPUT_HANDICAP = 3
+_BIAS_ROUNDS = 20
+_BIAS_DECAY = 0.05
 
 
 class Recipe(Struct, frozen=True):
@@ -22,6 +24,7 @@ class Tuning(Struct, frozen=True):
 
     columns: list[int]
     """For each output, the ensemble's output that it starts from, or -1 for a new one."""
+    biases: list[float]
     forest: boosting.Forest
 
 
@@ -34,7 +37,7 @@ class Ensemble(Struct, frozen=True):
         """Log-odds, a row for each row and a column for each output. Thread-safe."""
         if self.tuning is None:
             return self._untuned(rows)
-        start = self._start(rows, self.tuning.columns)
+        start = self._start(rows, self.tuning.columns) + self.tuning.biases
         return start + self.tuning.forest.scores(np.hstack([rows, start]))
 
     def tuned_to_choices(
@@ -42,17 +45,19 @@ class Ensemble(Struct, frozen=True):
     ) -> "Ensemble":
         start = self._start(rows, [0])
         forest = boosting.fit_choices(np.hstack([rows, start]), chosen, sizes, trees, start[:, 0])
-        return replace(self, tuning=Tuning([0], forest))
+        return replace(self, tuning=Tuning([0], [0.0], forest))
 
     def tuned_to_classes(
         self, rows: Floats, labels: Ints, columns: list[int], weights: Floats, trees: boosting.Settings
     ) -> "Ensemble":
         start = self._start(rows, columns)
-        # A new class starts far too unlikely, which would make the first steps huge.
-        forest = boosting.fit_classes(
-            np.hstack([rows, start]), labels, len(columns), {"max_delta_step": 2, **trees}, weights, start
-        )
-        return replace(self, tuning=Tuning(columns, forest))
+        # Trees cannot shift all rows alike, so each class is first made as common as it is here.
+        seen, biases = np.bincount(labels, weights, len(columns)), np.zeros(len(columns))
+        for _ in range(_BIAS_ROUNDS):
+            biases += np.log((seen + 1) / (weights @ softmax(start + biases) + 1)) - _BIAS_DECAY * biases
+        start = start + biases
+        forest = boosting.fit_classes(np.hstack([rows, start]), labels, len(columns), trees, weights, start)
+        return replace(self, tuning=Tuning(columns, biases.tolist(), forest))
 
     def _untuned(self, rows: Floats) -> Floats:
         return (self.forest.scores(rows) + self.network.scores(rows)) / 2

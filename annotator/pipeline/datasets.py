@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from annotator.capture import saved
 from annotator.capture.browser import Browser
 from annotator.capture.guard import Network
 from annotator.capture.snapshot import Snapshot
-from annotator.discourse.blocks import Block
+from annotator.discourse.blocks import Block, Origins
 from annotator.discourse.errors import InputError, naming
 from annotator.discourse.rules import check_complete, check_draft
 from annotator.discourse.schema import WEBDP, Schema
@@ -25,6 +27,14 @@ def read_labelled(path: Path, schema: Schema = WEBDP) -> list[Block]:
     with naming(path):
         check_draft(blocks, schema)
         check_complete(blocks)
+    return blocks
+
+
+def read_suggested(path: Path, schema: Schema) -> list[Block]:
+    """A model's output, with nothing reviewed. It may lack relations, but must keep the rules."""
+    blocks = [replace(block, origins=Origins()) for block in webdocs.read(path, schema)]
+    with naming(path):
+        check_draft(blocks, schema)
     return blocks
 
 

@@ -114,6 +114,31 @@ class Project(Base):
     schema: Mapped[Schema] = mapped_column(Packed(Schema))
     shows_suggestions: Mapped[bool] = mapped_column(default=True)
     is_demo: Mapped[bool] = mapped_column(default=False)
+    learns: Mapped[bool] = mapped_column(default=True)
+    trained_at: Mapped[int] = mapped_column(default=0)
+    """How many pages had been submitted when it last trained."""
+    parser_id: Mapped[int | None]
+    """The trained parser that makes its suggestions, or None for the bundled one."""
+    uncertain_first: Mapped[bool] = mapped_column(default=False)
+
+
+class TrainedParser(Base):
+    """A parser that learned from a project's pages. Its scores are on the pages held out at the time."""
+
+    __tablename__ = "parsers"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    weights_key: Mapped[str] = mapped_column(ForeignKey("blobs.key"))
+    page_ids: Mapped[list[int]] = mapped_column(JSON)
+    """The pages that it learned."""
+    held_out: Mapped[int]
+    uas: Mapped[float]
+    las: Mapped[float]
+    bundled_las: Mapped[float]
+    rival_las: Mapped[float]
+    """That of the parser that was in use."""
 
 
 class Membership(Base):
@@ -151,6 +176,11 @@ class Page(Base):
     html_key: Mapped[str | None] = mapped_column(ForeignKey("blobs.key"))
     """None, as is `layout_key`, for a document that was imported without its page."""
     layout_key: Mapped[str | None] = mapped_column(ForeignKey("blobs.key"))
+    certainty: Mapped[float | None]
+    """The mean confidence in its blocks of the parser `ranked_by`, which is 0 for the bundled one."""
+    ranked_by: Mapped[int | None]
+    imported_suggestions: Mapped[list[Block] | None] = mapped_column(Packed(list[Block]), deferred=True)
+    """Another model's output, which annotators start from in place of `start`."""
     start: Mapped[list[Block]] = mapped_column(Packed(list[Block]), deferred=True)
     """The blocks that each annotator starts from."""
 

@@ -20,6 +20,7 @@ from annotator.web import (
     editor,
     errors,
     pages,
+    parsers,
     projects,
     static_files,
     work,
@@ -60,7 +61,7 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     # After the check of access, so that someone who is signed out is told so, and not that a token is stale.
     CSRFProtect(app)
     errors.init_app(app)
-    for module in (accounts, projects, pages, editor, work, agreement, data):
+    for module in (accounts, projects, pages, editor, work, agreement, data, parsers):
         app.register_blueprint(module.views)
     app.jinja_env.filters.update(score=shown, counted=counted, listed=listed)
     app.after_request(_add_headers)

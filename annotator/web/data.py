@@ -42,7 +42,7 @@ def export() -> ResponseReturnValue:
 
 @views.post("/import")
 def upload() -> ResponseReturnValue:
-    author = names.tidy(request.form["author"])
+    author = None if "suggestions" in request.form else names.tidy(request.form["author"])
     files = [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
     if not files:
         raise InputError("Choose a zip of a dataset, or some of its .tsv files.")

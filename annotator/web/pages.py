@@ -41,7 +41,7 @@ def index() -> ResponseReturnValue:
 def next_page() -> ResponseReturnValue:
     after = request.args.get("after", 0, type=int) % 2**31
     left: dict[str, Any] = {how: after for how in _WAYS_TO_LEAVE if how in request.args}
-    if page_id := progress.next_page(reader(), here().project.id, here().user.id, after):
+    if page_id := progress.next_page(reader(), here().project, here().user.id, after):
         return redirect(url_for("editor.show", page_id=page_id, **left))
     flash("There is no other page for you to label.", "good")
     return redirect(url_for(".index", **left))

@@ -7,7 +7,7 @@ import msgspec
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import pages, preferences, progress, revisions, work
+from annotator.campaign import pages, preferences, progress, revisions, suggestions, work
 from annotator.capture.limits import MEGABYTE
 from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError
@@ -51,8 +51,9 @@ def save() -> ResponseReturnValue:
 
 @views.post(f"{_PAGE}/suggestions")
 def suggest() -> ResponseReturnValue:
-    layout = pages.layout_of(reader(), here().page)
-    return json_response(_Blocks(work.suggest(here().project, layout, _body(_Blocks).blocks)))
+    return json_response(
+        _Blocks(suggestions.suggest(reader(), here().project, here().page, _body(_Blocks).blocks))
+    )
 
 
 @views.get(f"{_PAGE}/revisions")
@@ -78,7 +79,7 @@ def skip() -> ResponseReturnValue:
 def ahead() -> ResponseReturnValue:
     """What to fetch now, so that the page after this one opens from the browser's cache."""
     project, page = here().project, here().page
-    page_id = progress.next_page(reader(), project.id, here().user.id, page.id)
+    page_id = progress.next_page(reader(), project, here().user.id, page.id)
     following = pages.get(reader(), project.id, page_id) if page_id else None
     if following is None:
         return json_response({"editor": None, "snapshot": None})

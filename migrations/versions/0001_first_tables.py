@@ -21,6 +21,10 @@ def upgrade() -> None:
         sa.Column("schema", sa.LargeBinary(), nullable=False),
         sa.Column("shows_suggestions", sa.Boolean(), nullable=False),
         sa.Column("is_demo", sa.Boolean(), nullable=False),
+        sa.Column("learns", sa.Boolean(), nullable=False),
+        sa.Column("trained_at", sa.Integer(), nullable=False),
+        sa.Column("parser_id", sa.Integer(), nullable=True),
+        sa.Column("uncertain_first", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_projects")),
         sa.UniqueConstraint("name", name=op.f("uq_projects_name")),
     )
@@ -103,6 +107,9 @@ def upgrade() -> None:
         sa.Column("missing_pictures", sa.Integer(), nullable=False),
         sa.Column("html_key", sa.String(), nullable=True),
         sa.Column("layout_key", sa.String(), nullable=True),
+        sa.Column("certainty", sa.Double(), nullable=True),
+        sa.Column("ranked_by", sa.Integer(), nullable=True),
+        sa.Column("imported_suggestions", sa.LargeBinary(), nullable=True),
         sa.Column("start", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["html_key"], ["blobs.key"], name=op.f("fk_pages_html_key")),
         sa.ForeignKeyConstraint(["layout_key"], ["blobs.key"], name=op.f("fk_pages_layout_key")),
@@ -115,6 +122,23 @@ def upgrade() -> None:
     op.create_index(op.f("ix_pages_fingerprint"), "pages", ["fingerprint"], unique=False)
     op.create_index(op.f("ix_pages_project_id"), "pages", ["project_id"], unique=False)
     op.create_index(op.f("ix_pages_url"), "pages", ["url"], unique=False)
+    op.create_table(
+        "parsers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("project_id", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("weights_key", sa.String(), nullable=False),
+        sa.Column("page_ids", sa.JSON(), nullable=False),
+        sa.Column("held_out", sa.Integer(), nullable=False),
+        sa.Column("uas", sa.Double(), nullable=False),
+        sa.Column("las", sa.Double(), nullable=False),
+        sa.Column("bundled_las", sa.Double(), nullable=False),
+        sa.Column("rival_las", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["project_id"], ["projects.id"], name=op.f("fk_parsers_project_id")),
+        sa.ForeignKeyConstraint(["weights_key"], ["blobs.key"], name=op.f("fk_parsers_weights_key")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_parsers")),
+    )
+    op.create_index(op.f("ix_parsers_project_id"), "parsers", ["project_id"], unique=False)
     op.create_table(
         "annotations",
         sa.Column("id", sa.Integer(), nullable=False),

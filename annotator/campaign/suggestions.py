@@ -1,0 +1,79 @@
+"""Where a page's suggestions come from: the project's parser, the bundled one, or an imported file."""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from msgspec.structs import replace
+from sqlalchemy.orm import Session
+
+from annotator.campaign import pages
+from annotator.discourse.blocks import BY_HAND, Block, kept, unlabelled
+from annotator.discourse.errors import InputError
+from annotator.discourse.rules import check_draft
+from annotator.parsing.tree import Parser
+from annotator.store import blobs
+from annotator.store.models import Page, Project, TrainedParser
+
+_CACHED_PARSERS = 4
+_parsers: dict[str, Parser] = {}
+
+
+def parser_of(session: Session, trained: TrainedParser | None) -> Parser:
+    """The bundled parser stands in for none, and for one whose weights this version cannot read."""
+    if trained is None:
+        return Parser.bundled()
+    if (parser := _parsers.get(trained.weights_key)) is None:
+        if len(_parsers) >= _CACHED_PARSERS:
+            _parsers.clear()
+        try:
+            parser = Parser.from_bytes(blobs.get(session, trained.weights_key))
+        except InputError:
+            parser = Parser.bundled()
+        _parsers[trained.weights_key] = parser
+    return parser
+
+
+def in_use(session: Session, project: Project) -> TrainedParser | None:
+    return session.get(TrainedParser, project.parser_id) if project.parser_id else None
+
+
+def starting_blocks(session: Session, project: Project, page: Page) -> list[Block]:
+    if not project.shows_suggestions:
+        return unlabelled(page.start)
+    if page.imported_suggestions is not None:
+        return _filled_in(session, page, page.imported_suggestions)
+    trained = _trained_for(session, project, page)
+    if trained is None and all(block.parent is not None for block in kept(page.start)):
+        return page.start
+    return parser_of(session, trained).complete(page.start, pages.layout_of(session, page))
+
+
+def suggest(session: Session, project: Project, page: Page, blocks: list[Block]) -> list[Block]:
+    """The blocks, with whatever is unreviewed decoded again around the decisions."""
+    if not project.shows_suggestions:
+        raise InputError("Suggestions are off in this project.")
+    layout = pages.layout_of(session, page)
+    check_draft(blocks, project.schema, layout)
+    if page.imported_suggestions is not None:
+        return _filled_in(session, page, blocks)
+    return parser_of(session, _trained_for(session, project, page)).complete(blocks, layout)
+
+
+def certainty(blocks: Sequence[Block]) -> float | None:
+    chances = [block.confidence for block in kept(blocks) if block.confidence is not None]
+    return fmean(chances) if chances else None
+
+
+def _trained_for(session: Session, project: Project, page: Page) -> TrainedParser | None:
+    """A parser that learned this very page would show one annotator another's labels."""
+    trained = in_use(session, project)
+    return None if trained and page.id in trained.page_ids else trained
+
+
+def _filled_in(session: Session, page: Page, blocks: list[Block]) -> list[Block]:
+    """Another model's suggestions stay as they are. Only what is undecided is parsed."""
+    held = [replace(block, origins=BY_HAND) for block in blocks]
+    filled = Parser.bundled().complete(held, pages.layout_of(session, page))
+    return [
+        replace(new, origins=old.origins, confidence=None) for old, new in zip(blocks, filled, strict=True)
+    ]

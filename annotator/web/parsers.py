@@ -1,0 +1,63 @@
+"""The project's parsers: their scores, and which is in use."""
+
+import io
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
+from flask.typing import ResponseReturnValue
+
+from annotator.campaign import jobs, parsers, schedule
+from annotator.report.curves import chart
+from annotator.web.context import form_id, here, reader, workspace
+
+views = Blueprint("parsers", __name__, url_prefix="/projects/<int:project_id>/parser")
+
+
+@views.get("")
+def index() -> ResponseReturnValue:
+    project = here().project
+    history = parsers.history(reader(), project.id)
+    own = [(len(trained.page_ids), trained.las) for trained in history]
+    bundled = [(len(trained.page_ids), trained.bundled_las) for trained in history]
+    return render_template(
+        "parsers.html",
+        history=history,
+        curve=chart([own, bundled]) if history else None,
+        job=jobs.latest(reader(), project.id, "train"),
+        submitted=schedule.submitted_count(reader(), project.id),
+        next_at=schedule.next_training_at(project),
+    )
+
+
+@views.post("/train")
+def train() -> ResponseReturnValue:
+    with workspace().write() as session:
+        schedule.request(session, here().project.id, "train")
+    return redirect(url_for(".index"))
+
+
+@views.post("/use")
+def use() -> ResponseReturnValue:
+    with workspace().write() as session:
+        parsers.use(session, here().project.id, form_id("parser"))
+    return redirect(url_for(".index"))
+
+
+@views.post("/settings")
+def configure() -> ResponseReturnValue:
+    with workspace().write() as session:
+        parsers.configure(
+            session,
+            here().project.id,
+            learns="learns" in request.form,
+            uncertain_first="uncertain_first" in request.form,
+        )
+    flash("The settings are saved.", "good")
+    return redirect(url_for(".index"))
+
+
+@views.get("/<int(max=2147483647):number>.model")
+def download(number: int) -> ResponseReturnValue:
+    weights = parsers.weights_of(reader(), here().project.id, number) or abort(404)
+    return send_file(
+        io.BytesIO(weights), as_attachment=True, download_name=f"parser-{number}.model", max_age=0
+    )
