@@ -10,19 +10,24 @@ import csv
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
-from time import process_time
+from time import perf_counter, process_time
 
 import click
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from annotator.campaign import parsers
 from annotator.discourse.blocks import BY_HAND, Block, Origins, kept, standalone, unlabelled
+from annotator.discourse.schema import WEBDP
+from annotator.discourse.scores import tally
 from annotator.learning.arrays import Floats
 from annotator.learning.calibration import calibration_error
 from annotator.learning.folds import folds_by_group
-from annotator.parsing.tree import Example, Parser, train
+from annotator.parsing.cut import cut
+from annotator.parsing.tree import Example, Parser, adapt, train
 from annotator.pipeline.datasets import examples
+from annotator.report.figures import figures
 
 Trial = tuple[Parser, Example]
 
@@ -30,14 +35,22 @@ Trial = tuple[Parser, Example]
 @click.command(help=__doc__)
 @click.argument("dataset", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--folds", type=click.IntRange(2), help="Cross-validate on train/, grouped by site.")
-def main(dataset: Path, folds: int | None) -> None:
-    if folds:
-        with (dataset / "SOURCES.tsv").open(encoding="utf-8") as sources:
-            sites = {row["id"]: row["site"] for row in csv.DictReader(sources, delimiter="\t")}
+@click.option("--retraining", is_flag=True, help="Time a project's background training.")
+def main(dataset: Path, folds: int | None, retraining: bool) -> None:
+    with (dataset / "SOURCES.tsv").open(encoding="utf-8") as sources:
+        sites = {row["id"]: row["site"] for row in csv.DictReader(sources, delimiter="\t")}
+    if retraining:
+        pages = [*examples(dataset, "train"), *examples(dataset, "dev")]
+        start = perf_counter()
+        parsers.train(parsers.Lesson(dict(enumerate(pages[:200])), pages[200:]), WEBDP, Parser.bundled())
+        print(f"Adapting to 200 pages and scoring on {len(pages) - 200}: {perf_counter() - start:.0f} s")
+    elif folds:
         report(list(cross_validation(list(examples(dataset, "train")), sites, folds)))
     else:
         pages = list(examples(dataset, "dev"))
         report([(Parser.bundled(), page) for page in pages])
+        from_raw_pages(pages)
+        after_a_sites_pages(pages, sites)
         speed(pages)
 
 
@@ -105,6 +118,32 @@ def corrections(parser: Parser, page: Example) -> Iterator[tuple[int, int, float
 
 def wrong_relations(guess: Block, gold: Block) -> int:
     return (guess.parent_relation != gold.parent_relation) + (guess.sibling_relation != gold.sibling_relation)
+
+
+def from_raw_pages(pages: Sequence[Example]) -> None:
+    """The cutter's blocks in place of the labelled ones."""
+    tallies = [
+        tally(
+            kept(page.blocks),
+            standalone(Parser.bundled().complete(cut(page.layout), page.layout), page.layout),
+        )
+        for page in pages
+        if page.layout
+    ]
+    scores = figures(tallies, len(tallies))
+    print(f"Raw pages: F1 {scores.blocks.f1:.1f}, UAS {scores.overall.uas:.1f}, LAS {scores.overall.las:.1f}")
+
+
+def after_a_sites_pages(pages: Sequence[Example], sites: dict[str, str]) -> None:
+    """Each page of a site that has several, parsed after adapting to up to ten of its others."""
+    trials = []
+    for page in pages:
+        others = [other for other in pages if other is not page and sites[other.name] == sites[page.name]]
+        if len(others) >= 5:
+            trials.append((adapt(others[:10]), page))
+    print(f"On {len(trials)} pages of sites with six or more, before and after adapting")
+    accuracy([(Parser.bundled(), page) for _, page in trials])
+    accuracy(trials)
 
 
 def speed(pages: Sequence[Example]) -> None:

@@ -4,6 +4,7 @@ import json
 import zipfile
 
 from playwright.sync_api import expect
+from support.snapshots import svg
 from support.trees import story, write
 
 from annotator.formats import webdocs
@@ -131,3 +132,22 @@ def test_it_works_under_a_path_and_refuses_a_local_url_by_default(serve, new_tab
     expect(tab.locator("#activity")).to_contain_text("127.0.0.1 is a private address")
     assert tab.url == f"{server.origin}/lab/webdp/projects/1/"
     assert site.requests == []
+
+
+def test_with_its_site_gone_a_page_looks_the_same_and_asks_for_nothing_outside(serve, new_tab, site, webdp):
+    site.put("/style.css", "h1{color:rgb(1,2,3);background:url(/paper.svg)}", "text/css")
+    for name in ("paper", "photo"):
+        site.put(f"/{name}.svg", svg("ivory"), "image/svg+xml")
+    extras = "<link rel=stylesheet href=/style.css><img src=/photo.svg><video src=/film.mp4></video>"
+    webdp("add", site.put("/", ARTICLE + extras))
+    server, tab, asked = serve(), new_tab(), []
+    site.close()
+    tab.goto(webdp("user", "add", "Ann", "--url", server.origin).stdout.strip())
+    tab.get_by_label("Password").fill("Ann's password")
+    tab.get_by_role("button", name="Save and sign in").click()
+    tab.on("request", lambda request: asked.append(request.url))
+    tab.get_by_role("link", name="Bridge news").click()
+    frame = tab.frame_locator("#snapshot")
+    expect(frame.locator("h1")).to_have_css("color", "rgb(1, 2, 3)")
+    expect(frame.locator("img")).to_have_js_property("naturalWidth", 200)
+    assert [url for url in asked if not url.startswith((server.origin, "data:"))] == []
