@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test check install lock
+.PHONY: run test check install lock strings
 
 run: install
 	$(BIN)/webdp serve --demo $(ARGS)
@@ -37,6 +37,9 @@ $(BIN)/python:
 
 node_modules/.package-lock.json: package-lock.json
 	npm ci --silent
+
+strings: install
+	$(BIN)/python -m annotator.web.extraction
 
 # Needs uv. The options keep the address of a package index out of the files.
 LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.11 --no-header --no-annotate

@@ -11,7 +11,7 @@ for (const button of document.querySelectorAll("[data-copies]")) {
     // The clipboard is closed to pages on plain HTTP; the text is then at least selected.
     if (!navigator.clipboard) return;
     await navigator.clipboard.writeText(field.value);
-    button.textContent = "Copied";
+    button.textContent = button.getAttribute("data-copied");
   });
 }
 

@@ -7,6 +7,7 @@ from flask_login import LoginManager, UserMixin, current_user, login_user
 
 from annotator.campaign import User, pages, people, projects
 from annotator.web.context import here, reader
+from annotator.web.language import t
 
 _LARGEST_ID = 2**31
 
@@ -21,6 +22,8 @@ class Who(Enum):
 
 PERMISSIONS = {
     "static": Who.ANYONE,
+    "language.choose": Who.ANYONE,
+    "language.strings": Who.SIGNED_IN,
     "accounts.sign_in": Who.ANYONE,
     "accounts.join": Who.ANYONE,
     "accounts.sign_out": Who.SIGNED_IN,
@@ -101,15 +104,15 @@ def _check() -> None:
     if who is Who.ANYONE:
         return
     if not current_user.is_authenticated:
-        abort(401, "You are signed out.")
+        abort(401, t("You are signed out."))
     context = here()
     context.user = current_user.user
     if who is Who.OWNER and not context.user.is_owner:
-        abort(403, "Only the owner of this installation can do that.")
+        abort(403, t("Only the owner of this installation can do that."))
     if who in (Who.MEMBER, Who.LEAD):
         _enter_project()
     if who is Who.LEAD and context.role != "lead":
-        abort(403, "Only a lead of this project can do that.")
+        abort(403, t("Only a lead of this project can do that."))
 
 
 def _enter_project() -> None:

@@ -1,7 +1,5 @@
 """Signing in and out, invitations and passwords."""
 
-import re
-
 from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_login import logout_user
@@ -10,8 +8,9 @@ from flask_wtf.csrf import generate_csrf
 from annotator.campaign import names, people, projects
 from annotator.discourse.errors import InputError
 from annotator.web import access
-from annotator.web.context import here, reader, workspace
+from annotator.web.context import here, next_path, reader, workspace
 from annotator.web.errors import json_response
+from annotator.web.language import t
 from annotator.web.throttle import Throttle
 
 views = Blueprint("accounts", __name__)
@@ -24,13 +23,13 @@ def sign_in() -> ResponseReturnValue:
     name = request.form["name"]
     throttle = current_app.extensions.setdefault("throttle", Throttle())
     if not throttle.allows(names.key(name)):
-        flash("Too many wrong passwords. Try again in five minutes.", "bad")
+        flash(t("Too many wrong passwords. Try again in five minutes."), "bad")
         return render_template("sign_in.html", has_owner=True), 429
     if user := people.authenticate(reader(), name, request.form["password"]):
         access.sign_in(user)
-        return redirect(_wanted())
+        return redirect(next_path())
     throttle.note_failure(names.key(name))
-    flash("That name and password do not match.", "bad")
+    flash(t("That name and password do not match."), "bad")
     return render_template("sign_in.html", has_owner=True), 401
 
 
@@ -46,7 +45,7 @@ def join(token: str) -> ResponseReturnValue:
     if link.user and link.signs_in:
         if not access.is_owner():
             access.sign_in(link.user)
-        return redirect(_wanted())
+        return redirect(next_path())
     if link.user is None:
         return _set_up()
     if request.method == "GET":
@@ -63,7 +62,7 @@ def join(token: str) -> ResponseReturnValue:
 def leave_demo() -> ResponseReturnValue:
     """The demo's guest had the link that the server printed, as the first owner would."""
     if not here().project.is_demo or people.has_owner(reader()):
-        flash("This installation has its owner already. Sign in with your own account.")
+        flash(t("This installation has its owner already. Sign in with your own account."))
         return redirect(url_for(".sign_in"))
     return _set_up()
 
@@ -73,12 +72,12 @@ def password() -> ResponseReturnValue:
     if request.method == "GET":
         return render_template("password.html")
     if not people.authenticate(reader(), here().user.name, request.form["old"]):
-        raise InputError("That is not your present password.")
+        raise InputError(t("That is not your present password."))
     password_hash = people.hash_password(request.form["password"])
     with workspace().write() as session:
         user = people.set_password(session, here().user.id, password_hash)
     access.sign_in(user)
-    flash("Your password is changed.", "good")
+    flash(t("Your password is changed."), "good")
     return redirect(url_for("projects.home"))
 
 
@@ -98,9 +97,3 @@ def _set_up() -> ResponseReturnValue:
         project = projects.create(session, request.form["project"]) if needs_project else None
     access.sign_in(user)
     return redirect(url_for("pages.index", project_id=project.id) if project else url_for("projects.home"))
-
-
-def _wanted() -> str:
-    """Where to go after signing in: only ever a path on this site."""
-    path = request.args.get("next", "")
-    return path if re.fullmatch(r"/(?![/\\])[!-~]*", path) else url_for("projects.home")

@@ -8,6 +8,7 @@ from annotator.discourse.scores import tally
 from annotator.report.differences import side_by_side
 from annotator.report.figures import figures
 from annotator.web.context import form_id, here, reader, workspace
+from annotator.web.language import t
 
 views = Blueprint("agreement", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -41,7 +42,7 @@ def compare() -> ResponseReturnValue:
 def make_gold() -> ResponseReturnValue:
     with workspace().write() as session:
         submissions.make_gold(session, here().page, form_id("author"), here().user.id)
-    flash("That labelling is now this page's gold, and is the one that an export holds.", "good")
+    flash(t("That labelling is now this page's gold, and is the one that an export holds."), "good")
     return redirect(url_for(".compare"))
 
 
@@ -56,5 +57,5 @@ def remove_gold() -> ResponseReturnValue:
 def give_back() -> ResponseReturnValue:
     with workspace().write() as session:
         submissions.withdraw(session, here().page, form_id("author"))
-    flash("It is their draft again, and counts when they next submit it.", "good")
+    flash(t("It is their draft again, and counts when they next submit it."), "good")
     return redirect(url_for(".compare"))

@@ -8,8 +8,6 @@ from flask_wtf import CSRFProtect
 
 from annotator.campaign import Workspace
 from annotator.capture.limits import MEGABYTE
-from annotator.discourse.wording import counted, listed
-from annotator.report.figures import shown
 from annotator.resources import STATIC
 from annotator.web import (
     access,
@@ -19,6 +17,7 @@ from annotator.web import (
     data,
     editor,
     errors,
+    localising,
     pages,
     parsers,
     projects,
@@ -61,9 +60,9 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     # After the check of access, so that someone who is signed out is told so, and not that a token is stale.
     CSRFProtect(app)
     errors.init_app(app)
-    for module in (accounts, projects, pages, editor, work, agreement, data, parsers):
+    for module in (accounts, projects, pages, editor, work, agreement, data, parsers, localising):
         app.register_blueprint(module.views)
-    app.jinja_env.filters.update(score=shown, counted=counted, listed=listed)
+    localising.init_app(app)
     app.after_request(_add_headers)
     return app
 

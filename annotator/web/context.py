@@ -1,5 +1,6 @@
 """What a view knows about its request: the workspace, who is asking, and the project and page in its URL."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -60,6 +61,12 @@ def form_id(field: str) -> int:
     """A row's id from a form, or 0, which no row has."""
     number = request.form.get(field, 0, type=int)
     return number if 0 < number < 2**31 else 0
+
+
+def next_path() -> str:
+    """Where the address says to go on to: only ever a path on this site."""
+    path = request.args.get("next", "")
+    return path if re.fullmatch(r"/(?![/\\])[!-~]*", path) else url_for("projects.home")
 
 
 def link_to(token: str) -> str:

@@ -11,6 +11,7 @@ from annotator.campaign import exporting, jobs, names, projects, uploads
 from annotator.capture.sources import file_name
 from annotator.discourse.errors import InputError
 from annotator.web.context import here, reader, workspace
+from annotator.web.language import t
 
 views = Blueprint("data", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -45,7 +46,7 @@ def upload() -> ResponseReturnValue:
     author = None if "suggestions" in request.form else names.tidy(request.form["author"])
     files = [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
     if not files:
-        raise InputError("Choose a zip of a dataset, or some of its .tsv files.")
+        raise InputError(t("Choose a zip of a dataset, or some of its .tsv files."))
     label, packed = uploads.pack(files)
     with workspace().write() as session:
         jobs.enqueue(session, here().project.id, "import", label, packed, author=author)

@@ -8,9 +8,10 @@ from markupsafe import Markup
 
 from annotator.campaign import pages, practice, progress, work
 from annotator.capture.snapshot import ASSET_FOLDER, CONTENT_POLICY, asset_type
-from annotator.discourse.schema import WEBDP
-from annotator.web import static_files
+from annotator.discourse.schema import WEBDP, Relation, Schema
+from annotator.web import language, static_files
 from annotator.web.context import here, reader
+from annotator.web.language import t, translated
 from annotator.web.pages import just_left
 
 views = Blueprint("editor", __name__, url_prefix="/projects/<int:project_id>/pages/<int:page_id>")
@@ -30,7 +31,7 @@ def show() -> ResponseReturnValue:
         page.title,
         url_for(".snapshot") if layout else None,
         page={"id": page.id, "name": page.name, "title": page.title, "url": page.url},
-        schema=project.schema,
+        schema=_explained(project.schema),
         stream=layout.stream if layout else "",
         runs=[(run.start, run.end, run.node) for run in layout.runs] if layout else [],
         width=layout.width if layout else 0,
@@ -59,23 +60,36 @@ def asset(name: str) -> ResponseReturnValue:
 @views.get("/tour")
 def tour() -> ResponseReturnValue:
     """The page in the address is only where the tour returns to."""
+    page = practice.page(translated)
     return _editor(
-        "The tour: a practice page",
-        url_for(".tour_snapshot"),
-        page={"id": 0, "name": "tour", "title": practice.TITLE, "url": ""},
-        schema=WEBDP,
-        stream=practice.STREAM,
-        runs=practice.RUNS,
+        t("The tour: a practice page"),
+        # Browsers keep a snapshot, so each language's has its own address.
+        url_for(".tour_snapshot", language=language.current()),
+        page={"id": 0, "name": "tour", "title": page.title, "url": ""},
+        schema=_explained(WEBDP),
+        stream=page.stream,
+        runs=page.runs,
         width=640,
         assisted=True,
-        blocks=practice.BLOCKS,
+        blocks=page.blocks,
         practice=True,
     )
 
 
 @views.get("/tour/snapshot")
 def tour_snapshot() -> ResponseReturnValue:
-    return render_template("practice.html", title=practice.TITLE, elements=practice.ELEMENTS), _FROZEN_HEADERS
+    return render_template("practice.html", page=practice.page(translated)), _FROZEN_HEADERS
+
+
+def _explained(schema: Schema) -> Schema:
+    """With WebDP's definitions and examples in the request's language. Names are data, and stay."""
+
+    def explain(relation: Relation) -> Relation:
+        return msgspec.structs.replace(
+            relation, definition=translated(relation.definition), example=translated(relation.example)
+        )
+
+    return Schema(tuple(map(explain, schema.parent_relations)), tuple(map(explain, schema.sibling_relations)))
 
 
 def _editor(title: str, snapshot_url: str | None, **particulars: object) -> Response:

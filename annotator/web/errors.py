@@ -8,12 +8,9 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from annotator.discourse.errors import InputError
 from annotator.discourse.rules import RuleError
+from annotator.web.language import t
+from annotator.web.retelling import retold
 
-_PLAINER = {
-    404: "There is nothing here, or it is not yours to see.",
-    413: "The upload is too large.",
-    500: "Something went wrong on the server. Its log has the details.",
-}
 _LONGEST_NOTICE = 900
 
 
@@ -34,24 +31,41 @@ def _wants_json() -> bool:
     return request.path.startswith("/api/")
 
 
+def _reason(error: InputError) -> str:
+    if not isinstance(error, RuleError):
+        return retold(str(error))
+    block, _, rule = str(error).removesuffix(".").partition(": ")
+    return t("{block}: {rule}.", block=retold(block), rule=retold(rule))
+
+
+def _plainer() -> dict[int, str]:
+    return {
+        404: t("There is nothing here, or it is not yours to see."),
+        405: t("This address cannot be opened in that way."),
+        413: t("The upload is too large."),
+        500: t("Something went wrong on the server. Its log has the details."),
+    }
+
+
 def _refused(error: InputError) -> ResponseReturnValue:
+    message = _reason(error)
     if _wants_json():
-        return json_error(422, str(error), **({"block": error.block} if isinstance(error, RuleError) else {}))
+        return json_error(422, message, **({"block": error.block} if isinstance(error, RuleError) else {}))
     if request.method == "POST" and (request.referrer or "").startswith(request.host_url):
-        flash(str(error)[:_LONGEST_NOTICE], "bad")
+        flash(message[:_LONGEST_NOTICE], "bad")
         return redirect(request.referrer)
-    return render_template("error.html", message=str(error)), 400
+    return render_template("error.html", message=message), 400
 
 
 def _failed(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
-    message = _PLAINER.get(status, error.description or "")
+    message = _plainer().get(status, error.description or "")
     if isinstance(error, SecurityError):
         return Response(
             f"{message} Start the server with --url to name its address.", status, mimetype="text/plain"
         )
     if isinstance(error, CSRFError):
-        message = "This form is out of date. Reload the page, and send it again."
+        message = t("This form is out of date. Reload the page, and send it again.")
     if _wants_json():
         return json_error(status, message)
     if status == 401:

@@ -11,6 +11,7 @@ from annotator.capture.urls import sites_in, urls_in
 from annotator.discourse.errors import InputError
 from annotator.pipeline.gathering import Wishes
 from annotator.web.context import form_id, here, reader, workspace
+from annotator.web.language import t
 
 views = Blueprint("pages", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -43,7 +44,7 @@ def next_page() -> ResponseReturnValue:
     left: dict[str, Any] = {how: after for how in _WAYS_TO_LEAVE if how in request.args}
     if page_id := progress.next_page(reader(), here().project, here().user.id, after):
         return redirect(url_for("editor.show", page_id=page_id, **left))
-    flash("There is no other page for you to label.", "good")
+    flash(t("There is no other page for you to label."), "good")
     return redirect(url_for(".index", **left))
 
 
@@ -60,7 +61,7 @@ def add() -> ResponseReturnValue:
     urls = urls_in(typed) or typed.split()[:1]
     files = [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
     if not urls and not files:
-        raise InputError("Give at least one URL, or choose a saved page.")
+        raise InputError(t("Give at least one URL, or choose a saved page."))
     scope = Scope(
         request.form.get("depth", 0, type=int),
         request.form.get("max_pages", Scope().max_pages, type=int),
@@ -85,7 +86,10 @@ def add() -> ResponseReturnValue:
 def remove() -> ResponseReturnValue:
     with workspace().write() as session:
         pages.remove(session, here().page.id)
-    flash(f"“{here().page.name}” is removed. You can restore it, with its labels, below the list.", "good")
+    done = t(
+        "“{name}” is removed. You can restore it, with its labels, below the list.", name=here().page.name
+    )
+    flash(done, "good")
     return redirect(url_for(".index"))
 
 

@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 from annotator.campaign import jobs, parsers, schedule
 from annotator.report.curves import chart
 from annotator.web.context import form_id, here, reader, workspace
+from annotator.web.language import t
 
 views = Blueprint("parsers", __name__, url_prefix="/projects/<int:project_id>/parser")
 
@@ -51,7 +52,7 @@ def configure() -> ResponseReturnValue:
             learns="learns" in request.form,
             uncertain_first="uncertain_first" in request.form,
         )
-    flash("The settings are saved.", "good")
+    flash(t("The settings are saved."), "good")
     return redirect(url_for(".index"))
 
 

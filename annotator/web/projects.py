@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from annotator.campaign import Role, Session, User, names, people, projects
 from annotator.discourse.errors import InputError
 from annotator.web.context import here, link_to, reader, workspace
+from annotator.web.language import t
 
 views = Blueprint("projects", __name__)
 
@@ -33,7 +34,7 @@ def settings() -> ResponseReturnValue:
     with workspace().write() as session:
         shows = "suggestions" in request.form
         projects.change(session, here().project.id, name=request.form["name"], shows_suggestions=shows)
-    flash("The settings are saved.", "good")
+    flash(t("The settings are saved."), "good")
     return redirect(url_for(".settings"))
 
 
@@ -50,7 +51,10 @@ def team() -> ResponseReturnValue:
         user = projects.enrol(session, here().project.id, _other(request.form["name"]), role)
         if user.password_hash is None and projects.may_reset(session, here().user, user):
             return _show_link(session, user)
-    flash(f"{user.name} is now {'a lead' if role == 'lead' else 'an annotator'} here.", "good")
+    if role == "lead":
+        flash(t("{name} is now a lead here.", name=user.name), "good")
+    else:
+        flash(t("{name} is now an annotator here.", name=user.name), "good")
     return redirect(url_for(".team"))
 
 
@@ -61,7 +65,11 @@ def password_link() -> ResponseReturnValue:
         is_member = projects.role_of(session, here().project.id, user)
         if not is_member or not projects.may_reset(session, here().user, user):
             abort(
-                403, f"{user.name} works in projects that you do not lead, so ask the owner for their link."
+                403,
+                t(
+                    "{name} works in projects that you do not lead, so ask the owner for their link.",
+                    name=user.name,
+                ),
             )
         return _show_link(session, user)
 
@@ -71,13 +79,13 @@ def dismiss() -> ResponseReturnValue:
     with workspace().write() as session:
         user = people.named(session, _other(request.form["name"]))
         projects.dismiss(session, here().project.id, user)
-    flash(f"{user.name} can no longer open this project. Their work stays.", "good")
+    flash(t("{name} can no longer open this project. Their work stays.", name=user.name), "good")
     return redirect(url_for(".team"))
 
 
 def _other(name: str) -> str:
     if names.key(name) == here().user.name_key:
-        raise InputError("You cannot change your own role.")
+        raise InputError(t("You cannot change your own role."))
     return name
 
 

@@ -13,6 +13,7 @@ from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError
 from annotator.web.context import here, reader, workspace
 from annotator.web.errors import json_error, json_response
+from annotator.web.language import t
 
 views = Blueprint("work", __name__, url_prefix="/api")
 
@@ -44,7 +45,9 @@ def save() -> ResponseReturnValue:
         saved = work.save(session, page.id, user.id, revision, assisted=assisted)
     if saved.is_stale:
         return json_error(
-            409, "This page was saved from somewhere else. Both versions are kept.", revision=saved.revision
+            409,
+            t("This page was saved from somewhere else. Both versions are kept."),
+            revision=saved.revision,
         )
     return json_response({"revision": saved.revision})
 
@@ -101,4 +104,4 @@ def _body(shape: type[Body]) -> Body:
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(f"The request is malformed: {error}.") from error
+        raise InputError(t("The request is malformed: {cause}.", cause=error)) from error

@@ -1,0 +1,48 @@
+"""Translates what the layers below have said. They know no language, and a job's message is stored."""
+
+import re
+from functools import cache
+
+from annotator.web.language import translated
+
+WITH_VALUES = (
+    "A name has 1 to {n} characters.",
+    "A password has at least {n} characters.",
+    "Give a reason, in at most {n} characters.",
+    "Nobody is called “{name}”.",
+    "The name “{name}” is taken.",
+    "There is already a project called “{name}”.",
+    "No page has been submitted.",
+    "No page has been submitted by {name}.",
+    "People differ on {n} page: {names}.",
+    "People differ on {n} pages: {names}.",
+    "These go out as gold, but someone has submitted them since: {names}.",
+    "The paper's loader reads only the first {n} blocks of a document, and these have more: {names}.",
+    "Training needs pages to learn from and pages to be judged on; there are {training} and {held_out}. "
+    "Test pages, and those with a draft or a difference, do not count.",
+    "Parser {n} did no better than the one in use: {las} LAS against {rival}.",
+    "Parser {n} is now in use: {las} LAS against {rival}.",
+    "{source}: added as “{name}”, with {n} blocks",
+    "{source}: skipped, as the page “{name}” has the same URL",
+    "{source}: skipped, as the page “{name}” has the same content",
+    "Block {n}",
+)
+"""Messages that are put together below, as they read. Those of fixed text are found by `extraction`."""
+
+_LONGEST = 2000
+
+
+def retold(message: str) -> str:
+    """A message in the request's language, or as it is if it has no known shape."""
+    for shape in WITH_VALUES if len(message) <= _LONGEST else ():
+        if found := _pattern(shape).fullmatch(message):
+            return translated(shape).format(**found.groupdict())
+    return translated(message)
+
+
+@cache
+def _pattern(shape: str) -> re.Pattern[str]:
+    def group(name: re.Match[str]) -> str:
+        return f"(?P<{name[1]}>{'[0-9,]+' if name[1] == 'n' else '.+?'})"
+
+    return re.compile(re.sub(r"\\\{(\w+)\\\}", group, re.escape(shape)))
