@@ -80,3 +80,13 @@ def test_any_keys_leave_a_draft_that_the_server_accepts_and_the_snapshot_as_it_w
     while editor.page.get_by_role("button", name="Undo").is_enabled():
         editor.press("Control+z " * 10)
     assert editor.saved() == before
+
+
+def test_showing_the_left_out_blocks_keeps_the_current_row_in_view(open_editor) -> None:
+    def keep_only_the_last(blocks):
+        blocks[:] = [{"id": b["id"], "ranges": b["ranges"], "left_out": b is not blocks[-1]} for b in blocks]
+
+    editor = open_editor(60, change=keep_only_the_last, assisted=False)
+    editor.press("l")
+    expect(editor.row(LINES[58])).to_be_in_viewport()
+    expect(editor.current).to_be_in_viewport()

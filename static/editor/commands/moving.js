@@ -41,7 +41,11 @@ export function moving({ editor, outline, find }) {
       label: t("Show or hide left-out blocks"),
       enabled: () => editor.blocks.some((block) => block.left_out),
       refusal: t("No block is left out."),
-      run: () => toggleLeftOut(editor, leftOut()),
+      run() {
+        toggleLeftOut(editor, leftOut());
+        // The rows that open above the current one may have pushed it out of view.
+        editor.emit("cursor");
+      },
     },
     { name: "find", keys: ["KeyF", "Ctrl+KeyF"], label: t("Find text"), run: find },
   ];
