@@ -11,7 +11,6 @@ const SIZE = { text: 12, label: 10 };
 const [MARGIN, NUMBERS, PITCH, BOX, PAD, LANE, NARROWEST] = [12, 24, 34, 24, 8, 9, 300];
 const INK = "#1c2026";
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
-const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
 
 /**
  * An edge to a block that is not among the rows is not drawn.
@@ -94,6 +93,7 @@ const nameOf = ({ block }, edge) =>
 /** @param {string} text @param {number} room @param {Measure} measure */
 function shortened(text, room, measure) {
   if (measure(text, SIZE.text) <= room) return text;
+  const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
   const ends = [...graphemes.segment(text)].map(({ index }) => index);
   let [low, high] = [0, ends.length - 1];
   while (low < high) {

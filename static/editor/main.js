@@ -31,8 +31,9 @@ const queue = work.practice ? null : new SaveQueue(api, new Outbox(work.key), wo
 const editor = new Editor(work, queue?.saves.at(-1)?.blocks ?? work.blocks.map(fromWire));
 const reparser = new Reparser(editor, queue ? (blocks) => api.suggestions(blocks) : suggestNothingNew);
 const picker = new Picker(editor);
-const outline = new Outline(editor, picker, work.urls.snapshot !== null);
+// First, so that the snapshot loads while the rest is built.
 const page = work.urls.snapshot ? new PageView(editor, picker, work, work.urls.snapshot) : null;
+const outline = new Outline(editor, picker, work.urls.snapshot !== null);
 const desk = queue ? realDesk(editor, queue, work) : practiceDesk(api, work);
 /** @type {Commands} */
 const commands = new Commands(

@@ -7,8 +7,6 @@ import { collapse, slice } from "./text.js";
 /** @import { Block, Span } from "./blocks.js" */
 /** @import { Stream } from "./text.js" */
 
-const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
-
 /**
  * The block's raw text, and the places where it can be cut: before a visible grapheme cluster that is
  * not the first. Each has its `point`, and its `offset` in that text in UTF-16 units, for the DOM.
@@ -17,6 +15,7 @@ const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
 export function splitPoints(block, stream) {
   const own = block.content && !block.content.picture ? [block.content.text] : [];
   const pieces = block.ranges.length ? block.ranges.map((span) => slice(stream, span)) : own;
+  const graphemes = new Intl.Segmenter(undefined, { granularity: "grapheme" });
   const places = [];
   let point = 0;
   let start = 0;

@@ -12,6 +12,10 @@ const TIMEOUT = 30_000;
 /** Browsers let a request outlive its page only up to 64 kB. */
 const KEEPALIVE_LIMIT = 60_000;
 
+/** Counting bytes takes a copy, which a long text is spared. @param {string} [body] */
+const canOutlivePage = (body = "") =>
+  body.length < KEEPALIVE_LIMIT && new Blob([body]).size < KEEPALIVE_LIMIT;
+
 /** The server answered, and said no. */
 export class Refusal extends Error {
   /** @param {number} status @param {{message?: string, block?: number, revision?: number}} [error] */
@@ -126,7 +130,7 @@ export class Api {
       body,
       headers: { Accept: "application/json", "Content-Type": "application/json", "X-CSRFToken": this.csrf },
       cache: "no-store",
-      keepalive: method === "PUT" && new Blob([body ?? ""]).size < KEEPALIVE_LIMIT,
+      keepalive: method === "PUT" && canOutlivePage(body),
       signal: AbortSignal.timeout(TIMEOUT),
     });
     if (response.ok) return response.json();

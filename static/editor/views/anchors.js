@@ -7,8 +7,6 @@ import { collapse, PICTURE, slice } from "../edits/text.js";
 /** @import { Run } from "../work.js" */
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box In pixels from the page's corner. */
 
-const words = new Intl.Segmenter(undefined, { granularity: "word" });
-
 export class Anchors {
   /** @type {Node[]} */
   #nodes = [];
@@ -95,6 +93,7 @@ export class Anchors {
 
   /** @param {Span} range */
   #wordsIn(range) {
+    const words = new Intl.Segmenter(undefined, { granularity: "word" });
     let at = range[0];
     return [...words.segment(slice(this.stream, range))].flatMap(({ segment }) => {
       /** @type {Span} */

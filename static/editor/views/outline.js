@@ -23,6 +23,8 @@ export class Outline {
   #top = 0;
   #size = { width: 0, height: 0 };
   #catchUp = 0;
+  /** None until the first pause, so that a page opens with only the rows in view. */
+  #spare = 0;
   /** @type {(id: number) => void} The annotator scrolled, and this block is now in the middle. */
   onScroll = () => {};
 
@@ -35,6 +37,7 @@ export class Outline {
     this.nodes = new RowNodes(this.tree, editor, picker, hasPage);
     this.scrollTo = onUserScroll(this.pane, () => {
       this.#top = this.pane.scrollTop;
+      this.#spare = SPARE;
       this.draw();
       const middle = this.#rows[this.#rowAt(this.#top + this.#size.height / 2)];
       if (middle && !middle.gap) this.onScroll(middle.block.id);
@@ -103,8 +106,9 @@ export class Outline {
     const { editor, tree } = this;
     if (this.#rows !== editor.rows) this.#layOut();
     const [top, bottom] = [this.#rowAt(this.#top), this.#rowAt(this.#top + this.#size.height)];
-    const first = Math.max(0, top - SPARE);
-    const rows = this.#rows.slice(first, bottom + SPARE);
+    if (all) this.#spare = SPARE;
+    const first = Math.max(0, top - this.#spare);
+    const rows = this.#rows.slice(first, bottom + 1 + this.#spare);
     // The current row always exists, because it holds the focus.
     if (editor.current && !rows.includes(editor.current)) {
       rows[editor.current.position < first ? "unshift" : "push"](editor.current);
