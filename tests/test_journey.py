@@ -95,7 +95,7 @@ def test_from_urls_to_a_dataset_with_agreement_figures(serve, new_tab, site, web
         {"name": "set.zip", "mimeType": "application/zip", "buffer": download.value.path().read_bytes()}
     )
     lead.get_by_label("As the submitted work of").fill("Cy")
-    lead.get_by_role("button", name="Import").click()
+    lead.get_by_role("button", name="Import", exact=True).click()
     expect(lead.get_by_role("link", name="✓ Cy")).to_be_visible()
 
 

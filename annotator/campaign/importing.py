@@ -113,10 +113,10 @@ def _store(
         page = pages.create(session, project.id, entry.name, unlabelled(blocks), snapshot, entry.split)
     elif snapshot:
         pages.attach(session, page, snapshot, unlabelled(anchor(page.start, snapshot.layout)))
-    page.split = page.split or entry.split
     if author_id is None:
         page.imported_suggestions = blocks
     else:
+        page.split = page.split or entry.split
         revision = Revision(based_on=base, token=f"{_IMPORTED}{base}", blocks=blocks, tree=kept(blocks))
         work.save(session, page.id, author_id, revision, assisted=False)
 

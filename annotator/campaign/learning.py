@@ -9,7 +9,7 @@ from annotator.campaign import jobs, pages, parsers, schedule, suggestions
 from annotator.campaign.workspace import Workspace
 from annotator.discourse.errors import InputError
 from annotator.pipeline.batches import Outcome
-from annotator.store.models import Job, Page, Project, TrainedParser
+from annotator.store.models import Job, Page, Project
 
 _RANKED_AT_ONCE = 20
 
@@ -37,7 +37,7 @@ def train(workspace: Workspace, job: Job) -> None:
         lesson = parsers.lesson(session, project)
         rival = suggestions.parser_of(session, suggestions.in_use(session, project))
     try:
-        result: tuple[TrainedParser, bytes] | InputError = parsers.train(lesson, project.schema, rival)
+        result: parsers.Attempt | InputError = parsers.train(lesson, project.schema, rival)
     except InputError as error:
         result = error
     with workspace.write() as session:
@@ -45,7 +45,7 @@ def train(workspace: Workspace, job: Job) -> None:
             outcome = (
                 Outcome.of(result)
                 if isinstance(result, InputError)
-                else Outcome("done", parsers.keep(session, project.id, *result))
+                else Outcome("done", parsers.keep(session, project.id, result))
             )
             jobs.finish(session, job, outcome)
 

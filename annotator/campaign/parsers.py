@@ -4,22 +4,24 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import pages, submissions
 from annotator.discourse.blocks import kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.schema import Schema
-from annotator.discourse.scores import tally
+from annotator.discourse.scores import Tally, tally
 from annotator.parsing.tree import Example, Parser, adapt
 from annotator.report.figures import figures
 from annotator.store import blobs
-from annotator.store.models import Annotation, Page, Project, TrainedParser
+from annotator.store.models import Annotation, Page, Project, Skip, TrainedParser
 
 HELD_OUT_EVERY = 4
 _MOST_TRAINED_ON = 600
 _MOST_HELD_OUT = 100
+_FEWEST_HELD_OUT = 3
+_LEAST_GAIN = 0.5
 
 
 class Lesson(NamedTuple):
@@ -29,9 +31,17 @@ class Lesson(NamedTuple):
     held_out: list[Example]
 
 
+class Attempt(NamedTuple):
+    trained: TrainedParser
+    weights: bytes
+    is_better: bool
+
+
 def settled_pages(session: Session, project_id: int) -> Iterator[tuple[Page, Example]]:
     """The submitted pages that are not for testing, and on which nobody differs or is still at work."""
-    drafts = select(Annotation.page_id).where(Annotation.kind == "work", Annotation.submitted.is_(None))
+    skipped = exists().where(Skip.page_id == Annotation.page_id, Skip.user_id == Annotation.author_id)
+    is_draft = Annotation.submitted.is_distinct_from(Annotation.current)
+    drafts = select(Annotation.page_id).where(Annotation.kind == "work", is_draft, ~skipped)
     usable = pages.of_project(project_id), Page.split.is_distinct_from("test")
     unfinished = set(session.scalars(drafts))
     for page, found in submissions.by_page(session, *usable):
@@ -43,6 +53,8 @@ def settled_pages(session: Session, project_id: int) -> Iterator[tuple[Page, Exa
 def examples(session: Session, project_id: int) -> list[Example]:
     """All that a parser may learn, for one that is to be judged elsewhere."""
     found = [example for page, example in settled_pages(session, project_id) if page.split != "dev"]
+    if not found:
+        raise InputError("No page is settled and outside dev/ and test/, so there is nothing to learn.")
     return found[-_MOST_TRAINED_ON:]
 
 
@@ -61,37 +73,48 @@ def lesson(session: Session, project: Project) -> Lesson:
     return Lesson(training, list(held_out))
 
 
-def train(given: Lesson, schema: Schema, rival: Parser) -> tuple[TrainedParser, bytes]:
-    """A new parser, with its scores and those of the one in use and the bundled one, and its weights."""
-    if not given.training or not given.held_out:
+def train(given: Lesson, schema: Schema, rival: Parser) -> Attempt:
+    """A new parser, judged beside the one in use and the bundled one."""
+    parser = adapt(list(given.training.values()), schema) if given.training else None
+    # A copy of a page that was learned may be held out under another name.
+    fair = [
+        page
+        for page in given.held_out
+        if parser and not parser.has_seen(page.blocks) and not rival.has_seen(page.blocks)
+    ]
+    if not parser or len(fair) < _FEWEST_HELD_OUT:
         raise InputError(
-            f"Training needs pages to learn from and pages to be judged on; there are {len(given.training)} "
-            f"and {len(given.held_out)}. Test pages, and those with a draft or a difference, do not count."
+            f"Training needs a page to learn from and {_FEWEST_HELD_OUT} to be judged on; there are "
+            f"{len(given.training)} and {len(fair if parser else given.held_out)}. "
+            "dev/ and every fourth page are only judged on. "
+            "Test pages, and those with a draft or a difference, do not count."
         )
-    parser = adapt(list(given.training.values()), schema)
-    (uas, las), (_, bundled) = _score(parser, given.held_out), _score(Parser.bundled(), given.held_out)
-    to_beat = bundled if rival is Parser.bundled() else _score(rival, given.held_out)[1]
+    own, bundled = _tallies(parser, fair), _tallies(Parser.bundled(), fair)
+    to_beat = bundled if rival is Parser.bundled() else _tallies(rival, fair)
     trained = TrainedParser(
         page_ids=list(given.training),
-        held_out=len(given.held_out),
-        uas=uas,
-        las=las,
-        bundled_las=bundled,
-        rival_las=to_beat,
+        held_out=len(fair),
+        uas=figures(own, len(fair)).overall.uas,
+        las=_las(own),
+        bundled_las=_las(bundled),
+        rival_las=_las(to_beat),
     )
-    return trained, parser.to_bytes()
+    gains = [_las([mine]) - _las([theirs]) for mine, theirs in zip(own, to_beat, strict=True)]
+    wins_most = sum(gain > 0 for gain in gains) > sum(gain < 0 for gain in gains)
+    return Attempt(trained, parser.to_bytes(), wins_most and trained.las >= trained.rival_las + _LEAST_GAIN)
 
 
-def keep(session: Session, project_id: int, trained: TrainedParser, weights: bytes) -> str:
+def keep(session: Session, project_id: int, attempt: Attempt) -> str:
     """Store a parser, and put it to use if it did better. Returns what to tell the lead."""
-    trained.project_id, trained.weights_key = project_id, blobs.put(session, weights)
+    trained = attempt.trained
+    trained.project_id, trained.weights_key = project_id, blobs.put(session, attempt.weights)
     session.add(trained)
     session.flush()
     scores = f"{trained.las:.1f} LAS against {trained.rival_las:.1f}"
-    if trained.las <= trained.rival_las:
-        return f"Parser {trained.id} did no better than the one in use: {scores}."
+    if not attempt.is_better:
+        return f"Parser {trained.id} was not clearly better than the one in use: {scores}."
     use(session, project_id, trained.id)
-    return f"Parser {trained.id} is now in use: {scores}."
+    return f"Parser {trained.id} did better, and was put to use: {scores}."
 
 
 def history(session: Session, project_id: int) -> list[TrainedParser]:
@@ -116,13 +139,14 @@ def configure(session: Session, project_id: int, *, learns: bool, uncertain_firs
     project.learns, project.uncertain_first = learns, uncertain_first
 
 
-def _score(parser: Parser, examples: Sequence[Example]) -> tuple[float, float]:
-    """Overall UAS and LAS."""
-    tallies = (
+def _tallies(parser: Parser, examples: Sequence[Example]) -> list[Tally]:
+    return [
         tally(
             kept(page.blocks), standalone(parser.complete(unlabelled(page.blocks), page.layout), page.layout)
         )
         for page in examples
-    )
-    overall = figures(tallies, len(examples)).overall
-    return overall.uas or 0, overall.las or 0
+    ]
+
+
+def _las(tallies: list[Tally]) -> float:
+    return figures(tallies, len(tallies)).overall.las or 0

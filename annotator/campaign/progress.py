@@ -84,12 +84,19 @@ def skip_reason(session: Session, page_id: int, user_id: int) -> str | None:
 
 
 def reopen(session: Session, page_id: int, user_id: int) -> None:
-    """Take back a skip, or a submit if it was the last save. Doing so twice changes nothing more."""
+    """Take back a skip, or the latest submit. Doing so twice changes nothing more."""
     annotation = work.annotation_of(session, page_id, user_id)
     if skipped := session.get(Skip, (page_id, user_id)):
         session.delete(skipped)
-    elif annotation and annotation.current == annotation.submitted:
-        annotation.submitted = session.get_one(Revision, (annotation.id, annotation.current)).supersedes
+    elif annotation:
+        submits = (
+            select(Revision)
+            .filter_by(annotation_id=annotation.id, is_stale=False)
+            .where(Revision.tree.is_not(None))
+        )
+        latest = session.scalar(submits.order_by(Revision.number.desc()).limit(1))
+        if latest and latest.number == annotation.submitted:
+            annotation.submitted = latest.supersedes
 
 
 def _skipped_by(user_id: int) -> Select[int]:

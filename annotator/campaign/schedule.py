@@ -7,7 +7,7 @@ from annotator.campaign import jobs
 from annotator.campaign.pages import of_project
 from annotator.store.models import Annotation, Page, Project
 
-FEWEST_PAGES = 8
+FEWEST_PAGES = 12
 _GROWTH = 1.2
 _LEAST_GROWTH = 4
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from msgspec.structs import replace
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.campaign import pages
-from annotator.discourse.blocks import BY_HAND, Block, kept, unlabelled
+from annotator.discourse.blocks import BY_HAND, Block, kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.rules import check_draft
 from annotator.parsing.tree import Parser
@@ -59,15 +60,33 @@ def suggest(session: Session, project: Project, page: Page, blocks: list[Block])
     return parser_of(session, _trained_for(session, project, page)).complete(blocks, layout)
 
 
+def imported_count(session: Session, project_id: int) -> int:
+    return session.scalars(select(func.count()).select_from(Page).where(_has_imported(project_id))).one()
+
+
+def forget_imported(session: Session, project_id: int) -> None:
+    session.execute(update(Page).where(_has_imported(project_id)).values(imported_suggestions=None))
+
+
+def _has_imported(project_id: int) -> ColumnElement[bool]:
+    return pages.of_project(project_id) & Page.imported_suggestions.is_not(None)
+
+
 def certainty(blocks: Sequence[Block]) -> float | None:
     chances = [block.confidence for block in kept(blocks) if block.confidence is not None]
     return fmean(chances) if chances else None
 
 
 def _trained_for(session: Session, project: Project, page: Page) -> TrainedParser | None:
-    """A parser that learned this very page would show one annotator another's labels."""
+    """A parser that learned this page, or a copy, would show one annotator another's labels."""
     trained = in_use(session, project)
-    return None if trained and page.id in trained.page_ids else trained
+    if trained is None or page.id in trained.page_ids:
+        return None
+    return (
+        None
+        if parser_of(session, trained).has_seen(standalone(page.start, pages.layout_of(session, page)))
+        else trained
+    )
 
 
 def _filled_in(session: Session, page: Page, blocks: list[Block]) -> list[Block]:

@@ -17,6 +17,7 @@ class Work(Struct):
     blocks: list[Block]
     revision: int | None
     submitted: bool
+    assisted: bool
 
 
 class Draft(Struct, forbid_unknown_fields=True):
@@ -46,8 +47,10 @@ def load(session: Session, project: Project, page: Page, user_id: int) -> Work:
         blocks = session.scalars(
             select(Revision.blocks).filter_by(annotation_id=annotation.id, number=annotation.current)
         ).one()
-        return Work(blocks, annotation.current, annotation.current == annotation.submitted)
-    return Work(suggestions.starting_blocks(session, project, page), None, submitted=False)
+        return Work(
+            blocks, annotation.current, annotation.current == annotation.submitted, project.shows_suggestions
+        )
+    return Work(suggestions.starting_blocks(session, project, page), None, False, project.shows_suggestions)
 
 
 def checked(project: Project, layout: Layout | None, draft: Draft) -> Revision:

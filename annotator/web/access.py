@@ -64,6 +64,7 @@ PERMISSIONS = {
     "agreement.give_back": Who.LEAD,
     "parsers.index": Who.LEAD,
     "parsers.train": Who.LEAD,
+    "parsers.discard": Who.LEAD,
     "parsers.use": Who.LEAD,
     "parsers.configure": Who.LEAD,
     "parsers.download": Who.LEAD,

@@ -35,7 +35,6 @@ def show() -> ResponseReturnValue:
         stream=layout.stream if layout else "",
         runs=[(run.start, run.end, run.node) for run in layout.runs] if layout else [],
         width=layout.width if layout else 0,
-        assisted=project.shows_suggestions,
         skipped=progress.skip_reason(reader(), page.id, user.id),
         left=just_left(),
         **msgspec.structs.asdict(work.load(reader(), project, page, user.id)),

@@ -5,7 +5,7 @@ import io
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import jobs, parsers, schedule
+from annotator.campaign import jobs, parsers, schedule, suggestions
 from annotator.report.curves import chart
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t
@@ -22,6 +22,7 @@ def index() -> ResponseReturnValue:
     return render_template(
         "parsers.html",
         history=history,
+        imported=suggestions.imported_count(reader(), project.id),
         curve=chart([own, bundled]) if history else None,
         job=jobs.latest(reader(), project.id, "train"),
         submitted=schedule.submitted_count(reader(), project.id),
@@ -40,6 +41,13 @@ def train() -> ResponseReturnValue:
 def use() -> ResponseReturnValue:
     with workspace().write() as session:
         parsers.use(session, here().project.id, form_id("parser"))
+    return redirect(url_for(".index"))
+
+
+@views.post("/discard")
+def discard() -> ResponseReturnValue:
+    with workspace().write() as session:
+        suggestions.forget_imported(session, here().project.id)
     return redirect(url_for(".index"))
 
 

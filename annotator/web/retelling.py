@@ -18,10 +18,11 @@ WITH_VALUES = (
     "People differ on {n} pages: {names}.",
     "These go out as gold, but someone has submitted them since: {names}.",
     "The paper's loader reads only the first {n} blocks of a document, and these have more: {names}.",
-    "Training needs pages to learn from and pages to be judged on; there are {training} and {held_out}. "
+    "Training needs a page to learn from and {n} to be judged on; there are {training} and {held_out}. "
+    "dev/ and every fourth page are only judged on. "
     "Test pages, and those with a draft or a difference, do not count.",
-    "Parser {n} did no better than the one in use: {las} LAS against {rival}.",
-    "Parser {n} is now in use: {las} LAS against {rival}.",
+    "Parser {n} was not clearly better than the one in use: {las} LAS against {rival}.",
+    "Parser {n} did better, and was put to use: {las} LAS against {rival}.",
     "{source}: added as “{name}”, with {n} blocks",
     "{source}: skipped, as the page “{name}” has the same URL",
     "{source}: skipped, as the page “{name}” has the same content",

@@ -39,7 +39,13 @@ export function realDesk(editor, queue, work) {
     location.assign(ahead.url ?? `${work.urls.next}&submitted`),
   );
   return {
-    submit: () => (queue.submitted && queue.state === "saved" ? location.assign(work.urls.next) : submit()),
+    async submit() {
+      if (!queue.submitted || queue.state !== "saved") return submit();
+      // It may have been returned or taken back since this tab heard of it.
+      const latest = await api.latest().catch(() => null);
+      if (latest?.submitted && queue.state === "saved") location.assign(work.urls.next);
+      else submit();
+    },
     skip: () =>
       askWhySkip(async (reason) => {
         await saved();
@@ -66,7 +72,7 @@ async function reloadIfOutdated(editor, queue) {
     .flush()
     .then(() => queue.api.latest())
     .then(
-      ({ revision }) => revision !== queue.base,
+      ({ revision, assisted }) => revision !== queue.base || assisted !== editor.assisted,
       (error) => error instanceof Refusal && error.status === 404,
     );
   if (outdated && !editor.history.past.length) location.reload();

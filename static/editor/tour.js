@@ -74,12 +74,14 @@ export function runTour(commands, leave) {
   let shown = -1;
   function teach() {
     const at = lessons.findIndex((lesson) => !lesson.done());
+    const { block, text } = lessons[at];
+    // After a wrong key and Enter, the lesson's words must still be about the row under the cursor.
+    const isAboutOneRow = block !== TITLE && block !== CROSSING;
+    if (editor.rowOf.has(block) && (at !== shown || isAboutOneRow)) editor.select(block);
     if (at === shown) return;
     shown = at;
-    const { block, text } = lessons[at];
     const count = h("b", {}, t("{n} of {all}", { n: at + 1, all: lessons.length }));
     showBanner([count, ...withKeys(text, commands)], t("Leave the tour"), leave);
-    if (editor.rowOf.has(block)) editor.select(block);
   }
   // After the command that made the edit has moved the cursor.
   editor.on("blocks", () => queueMicrotask(teach));

@@ -85,3 +85,15 @@ def test_the_diagram_is_saved_as_a_file_that_holds_only_shapes_and_text(editor: 
         None,
         None,
     ]
+
+
+def test_a_submission_that_was_taken_back_elsewhere_is_submitted_again(editor: Editor) -> None:
+    editor.press("Control+Enter")
+    expect(editor.page.locator("#title")).to_have_text("Tides")
+    editor.page.goto(editor.address)
+    expect(editor.save_state).to_have_text("Submitted")
+    editor.page.request.post(editor.url("reopen"), headers={"X-CSRFToken": editor.work["csrf"]})
+    assert not editor.latest()["submitted"]
+    editor.press("Control+Enter")
+    expect(editor.page.locator("#title")).to_have_text("Tides")
+    assert editor.latest()["submitted"]

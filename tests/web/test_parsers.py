@@ -8,6 +8,7 @@ from support.trees import story, write
 
 from annotator.campaign import jobs, learning, parsers, people, projects, schedule
 from annotator.discourse.blocks import unlabelled
+from annotator.discourse.errors import InputError
 from annotator.discourse.schema import WEBDP, Relation, Schema
 from annotator.formats import webdocs
 from annotator.parsing.tree import Example, Parser, adapt
@@ -70,7 +71,7 @@ def test_it_learns_in_the_background_and_the_lead_can_download_it_or_go_back(
     server = serve()
     tab.goto(f"{server.origin}/join/{token}?next=/projects/1/parser")
     expect(tab.get_by_text("Train now")).to_be_visible()
-    while not tab.get_by_text("is now in use").count():
+    while not tab.get_by_text("was put to use").count():
         assert not tab.locator(".notice.warn").count()
         tab.wait_for_timeout(500)
         tab.reload()
@@ -159,3 +160,35 @@ def test_the_least_certain_page_is_handed_out_first(app, workspace, person, webd
     ann = person("Ann")
     assert ann.send("GET", "/projects/1/next").location.endswith(f"/pages/{least}")
     assert f"/pages/{second}" in ann.send("GET", f"/projects/1/next?after={least}").location
+
+
+def test_a_copy_of_a_page_that_is_learned_is_not_scored_on():
+    pages = [Example(subject, in_our_way(subject), None) for subject in SUBJECTS]
+    copy = replace(pages[0], name="copy")
+    attempt = parsers.train(
+        parsers.Lesson(dict(enumerate(pages[:8])), [copy, *pages[8:]]), WEBDP, Parser.bundled()
+    )
+    assert attempt.trained.held_out == 3
+    with pytest.raises(InputError, match="3 to be judged on; there are 8 and 2"):
+        parsers.train(parsers.Lesson(dict(enumerate(pages[:8])), [copy, *pages[9:]]), WEBDP, Parser.bundled())
+
+
+def test_a_page_is_open_while_its_author_edits_it_but_not_once_a_draft_is_skipped(
+    labelled, workspace, person
+):
+    draft = {"base": 1, "token": "t", "blocks": in_our_way("tunnel", "Caption")}
+    person("Ann").send("PUT", "/api/projects/1/pages/2/work", data=msgspec.json.encode(draft))
+    bo = person("Bo")
+    bo.send("PUT", "/api/projects/1/pages/3/work", data=msgspec.json.encode(draft))
+    bo.send("PUT", "/api/projects/1/pages/3/skip", json={"reason": "No time"})
+    with workspace.read() as session:
+        assert [page.id for page, _ in parsers.settled_pages(session, 1)][:3] == [1, 3, 4]
+
+
+def test_imported_suggestions_set_no_split_and_can_be_discarded(app, person, webdp, tmp_path):
+    webdp("import", write(tmp_path / "test" / "bridge.tsv", in_our_way("bridge")), "--suggestions", *IN_IT)
+    webdp("export", tmp_path / "out", *IN_IT)
+    assert (tmp_path / "out" / "train" / "bridge.tsv").exists()
+    assert suggested(person("Bo"), 1) == "Literature"
+    person("Lee").send("POST", "/projects/1/parser/discard")
+    assert suggested(person("Bo"), 1) != "Literature"

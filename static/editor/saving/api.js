@@ -64,7 +64,7 @@ export class Api {
     return (await this.#call("PUT", this.urls.work, body)).revision;
   }
 
-  /** @returns {Promise<{blocks: WireBlock[], revision: number | null, submitted: boolean}>} */
+  /** @returns {Promise<{blocks: WireBlock[], revision: number | null, submitted: boolean, assisted: boolean}>} */
   latest() {
     return this.#call("GET", this.urls.work);
   }

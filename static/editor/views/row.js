@@ -85,7 +85,7 @@ function status(block) {
     h("span", { className: `status ${kind}`, role: "img", ariaLabel: label, title: label });
   if (!needsWork(block)) return mark("reviewed", t("Reviewed"));
   if (block.confidence === null) return mark("open", t("Not reviewed"));
-  const percent = `${Math.min(99, Math.round(block.confidence * 100))}%`;
+  const percent = `${Math.min(99, Math.floor(block.confidence * 100))}%`;
   const title = t("Not reviewed. The parser is {percent} sure.", { percent });
   return h("span", { className: isDoubtful(block) ? "status doubtful" : "status", title }, percent);
 }

@@ -7,8 +7,10 @@ import { t } from "../strings.js";
 /** @import { Work } from "../work.js" */
 
 /** @param {SaveQueue} queue @param {Work} work */
-export function drawSaveState({ state, refusal, stored, submitted, base }, { user }) {
-  const saved = submitted ? t("Submitted") : base === null ? t("No edits yet") : t("Saved");
+export function drawSaveState({ state, refusal, stored, submitted, base, saves }, work) {
+  const { user } = work;
+  const draft = work.submitted ? t("Saved: submit again") : t("Saved");
+  const saved = submitted ? t("Submitted") : base === null ? t("No edits yet") : draft;
   const label = { saved, saving: t("Saving…") }[/** @type {string} */ (state)] ?? t("Not saved");
   const badge = element("save-state");
   badge.dataset.state = state;
@@ -22,7 +24,8 @@ export function drawSaveState({ state, refusal, stored, submitted, base }, { use
   const safety = stored
     ? t("Your edits are kept in this browser.")
     : t("This browser cannot store your edits, so keep this tab open.");
-  const text = trouble ? `${trouble} ${safety}` : "";
+  const waiting = saves.at(-1)?.submit && t("The page will be submitted once it is saved.");
+  const text = trouble ? [trouble, safety, waiting].filter(Boolean).join(" ") : "";
   element("trouble").hidden = !trouble;
   if (element("trouble-text").textContent !== text) element("trouble-text").textContent = text;
   element("sign-in").hidden = state !== "signed-out";
