@@ -9,6 +9,8 @@ from annotator.parsing.tree.model import Scorers
 from annotator.parsing.tree.moves import Features, Move
 from annotator.parsing.tree.page import Page
 
+_AHEAD = 4
+
 
 class Reading:
     """Threads may share one: its tables only grow, and any two writers of an entry write the same."""
@@ -24,6 +26,8 @@ class Reading:
 
     def move_scores(self, moves: Sequence[Move]) -> list[float]:
         if new := [move for move in moves if move not in self._moves]:
+            if self.unaided is not None:
+                new += [move for move in self._likely_next(new) if move not in self._moves]
             scores = self.scorers.moves.scores(self.features.of(np.array(new)))
             self._moves.update(zip(new, scores[:, 0].tolist(), strict=True))
         return [self._moves[move] for move in moves]
@@ -36,3 +40,12 @@ class Reading:
             self._relations.update(zip(new, zip(*scores, strict=True), strict=True))
         parents, siblings = zip(*(self._relations[move] for move in moves), strict=True)
         return np.array(parents), np.array(siblings)
+
+    def _likely_next(self, moves: Sequence[Move]) -> set[Move]:
+        """A re-parse lacks a few moves at many blocks, and each call to the model has a high fixed cost."""
+        return {
+            (later, parent, other)
+            for block, parent, sibling in moves
+            for later in range(block + 1, min(block + _AHEAD, self.page.size) + 1)
+            for other in (sibling or later - 1, later - 1 if sibling == block - 1 else sibling or later - 1)
+        }
