@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 
 
 class Server:
@@ -39,3 +40,10 @@ class Server:
         self.process.kill() if kill else self.process.terminate()
         self.process.wait()
         self.process.stdout.close()
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)

@@ -2,24 +2,17 @@
 
 import io
 import threading
-import time
 from pathlib import Path
 
 import pytest
 from sqlalchemy import select
 from support.archives import article, mhtml, zipped
+from support.server import wait_for
 
 from annotator.campaign import jobs
 from annotator.store.models import Blob, Job, Page
 
 LOCAL = {"WEBDP_LOCAL_HOSTS": "127.0.0.1"}
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 @pytest.fixture

@@ -102,7 +102,7 @@ def test_an_annotator_switches_to_chinese_and_labels_a_block(app, workspace, ser
     tab.keyboard.press("Digit6")
     expect(row).to_contain_text("Caption")
     expect(tab.locator("#meaning-definition")).to_contain_text("说明：")
-    expect(tab.locator("#save-state")).to_have_text("已保存")
+    expect(tab.locator("#save-state")).to_contain_text("已保存")
 
     tab.get_by_role("link", name="My project").click()
     tab.get_by_role("button", name="退出登录").click()

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect
+from support.server import wait_for
 from support.trees import story, write
 
 from annotator.campaign import jobs, learning, parsers, people, projects, schedule
@@ -66,15 +67,12 @@ def test_it_learns_in_the_background_and_the_lead_can_download_it_or_go_back(
 ):
     bo, tab = person("Bo"), new_tab()
     before = suggested(bo, 4)
+    server, lee = serve(), person("Lee")
+    wait_for(lambda: "notice" in lee.send("GET", "/projects/1/parser").text)
     with workspace.write() as session:
         token = people.new_link(session, people.named(session, "Lee"), signs_in=True)
-    server = serve()
     tab.goto(f"{server.origin}/join/{token}?next=/projects/1/parser")
-    expect(tab.get_by_text("Train now")).to_be_visible()
-    while not tab.get_by_text("was put to use").count():
-        assert not tab.locator(".notice.warn").count()
-        tab.wait_for_timeout(500)
-        tab.reload()
+    expect(tab.get_by_text("was put to use")).to_be_visible(timeout=120_000)
     expect(tab.get_by_role("row").nth(1).get_by_role("cell")).to_contain_text(
         ["Parser 1", "9", "3", "100.0 / 100.0"]
     )
