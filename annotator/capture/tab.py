@@ -3,10 +3,8 @@
 import asyncio
 import base64
 import json
-import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,14 +14,13 @@ from playwright.async_api import Error as BrowserError
 from annotator.capture import limits
 from annotator.capture.guard import Guard, Network
 from annotator.discourse.errors import InputError
+from annotator.modules import joined
 
 VIEWPORT_WIDTH, VIEWPORT_HEIGHT = 1280, 800
 SCRIPTS = Path(__file__).with_name("scripts")
 
 Paused = dict[str, Any]
 """A request that the DevTools protocol holds for an answer: its `Fetch.requestPaused` event."""
-
-_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+)\.js";$', re.MULTILINE)
 
 
 class Tab:
@@ -107,10 +104,10 @@ class Tab:
 
         The result comes as JSON text, which crosses to Python many times faster than an object.
         """
-        call = f"""JSON.stringify(await {script}({json.dumps(argument)}),
+        call = f"""JSON.stringify(await {joined(SCRIPTS / f"{script}.js")}.{script}({json.dumps(argument)}),
             (_, value) => (typeof value === "string" ? value.toWellFormed() : value))"""
         reply = await self._evaluate(
-            f"(async () => {{{_bundle(script)}\nreturn {call}}})()",
+            f"(async () => {call})()",
             contextId=await self._world(frame or self.frame),
         )
         if failure := reply.get("exceptionDetails"):
@@ -154,17 +151,3 @@ class Tab:
         with suppress(BrowserError):
             if self._handler:
                 await self._handler(paused)
-
-
-@cache
-def _bundle(script: str) -> str:
-    """A module and those that it imports as one plain script, since an isolated world loads no modules."""
-    included: set[str] = set()
-
-    def source_of(name: str) -> str:
-        if name in included:
-            return ""
-        included.add(name)
-        return _IMPORT.sub(lambda match: source_of(match[1]), (SCRIPTS / f"{name}.js").read_text("utf-8"))
-
-    return re.sub(r"(?m)^export ", "", source_of(script))

@@ -63,6 +63,7 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     for module in (accounts, projects, pages, editor, work, agreement, data, parsers, localising):
         app.register_blueprint(module.views)
     localising.init_app(app)
+    app.add_url_rule(f"{static_files.url_path()}/editor/all.js", view_func=static_files.editor_script)
     app.after_request(_add_headers)
     return app
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from annotator.campaign import pages, practice, progress, work
 from annotator.capture.snapshot import ASSET_FOLDER, CONTENT_POLICY, asset_type
 from annotator.discourse.schema import WEBDP, Relation, Schema
-from annotator.web import language, static_files
+from annotator.web import language
 from annotator.web.context import here, reader
 from annotator.web.language import t, translated
 from annotator.web.pages import just_left
@@ -119,5 +119,4 @@ def _editor(title: str, snapshot_url: str | None, **particulars: object) -> Resp
     }
     # Within a <script> element, only "<" can end the text.
     text = Markup(msgspec.json.encode(given).decode().replace("<", "\\u003c"))
-    modules = static_files.editor_modules()
-    return make_response(render_template("editor.html", title=title, work_json=text, modules=modules))
+    return make_response(render_template("editor.html", title=title, work_json=text))

@@ -4,6 +4,9 @@ import hashlib
 from datetime import timedelta
 from functools import cache
 
+from flask import Response
+
+from annotator.modules import joined
 from annotator.resources import STATIC
 
 LIFETIME = timedelta(days=365)
@@ -17,7 +20,7 @@ def url_path() -> str:
     return f"/static/{digest.hexdigest()[:10]}"
 
 
-@cache
-def editor_modules() -> list[str]:
-    """The editor's page asks for them all at once, not import by import."""
-    return sorted(file.relative_to(STATIC).as_posix() for file in (STATIC / "editor").rglob("*.js"))
+def editor_script() -> Response:
+    """Sixty requests for its modules would be half of the time that the editor takes to open."""
+    kept = {"Cache-Control": f"public, max-age={LIFETIME.total_seconds():.0f}"}
+    return Response(joined(STATIC / "editor" / "main.js"), mimetype="text/javascript", headers=kept)

@@ -36,7 +36,7 @@ def submit_form(client, url, **fields):
 
 def test_every_route_is_in_the_table_and_closed_to_the_signed_out(app):
     assert set(PERMISSIONS) == set(app.view_functions)
-    for_anyone = ("static", "accounts.sign_in", "accounts.join", "language.choose")
+    for_anyone = ("static", "editor_script", "accounts.sign_in", "accounts.join", "language.choose")
     for _, method, url in requests_to(app, lambda rule: rule.endpoint not in for_anyone):
         response = app.test_client().open(url, method=method)
         assert response.status_code == 401 or response.location.startswith("/sign-in"), url
