@@ -53,6 +53,7 @@ def single_file(command: str, urls: list[str], scratch: Path) -> int:
     options = [f"--browser-executable-path={chromium.find(None)}", f"--browser-args={json.dumps(flags)}"]
     # What its browser cannot load it fetches from Node, which must be kept on loopback too.
     (scratch / "loopback.cjs").write_text(
+        "globalThis.CloseEvent ??= class extends Event {};"  # Node.js 20 lacks it.
         "const real = fetch; globalThis.fetch = (url, ...rest) => "
         "/^(127.0.0.1|localhost)$/.test(new URL(url).hostname) ? real(url, ...rest) : Promise.reject(Error())"
     )

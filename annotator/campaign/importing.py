@@ -109,6 +109,7 @@ def _store(
         if (had := len(kept(current.blocks))) != len(tree):
             notes.append(f"its {counted(len(tree), 'block')} replace the {had} that were imported before")
 
+    save = work.save if page else work.begin
     if page is None:
         page = pages.create(session, project.id, entry.name, unlabelled(blocks), snapshot, entry.split)
     elif snapshot:
@@ -118,7 +119,7 @@ def _store(
     else:
         page.split = page.split or entry.split
         revision = Revision(based_on=base, token=f"{_IMPORTED}{base}", blocks=blocks, tree=kept(blocks))
-        work.save(session, page.id, author_id, revision, assisted=False)
+        save(session, page.id, author_id, revision, assisted=False)
 
     if page_fault:
         return Outcome("failed", f"{entry.path}: imported without its page ({page_fault})")

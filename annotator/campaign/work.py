@@ -67,24 +67,31 @@ def save(
 ) -> Saved:
     """Add a revision. One that is based on an old revision is kept too, but does not become current."""
     annotation = annotation_of(session, page_id, author_id, kind)
+    if revision.tree is not None and kind == "work":
+        session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
     if annotation is None:
-        annotation = Annotation(page_id=page_id, author_id=author_id, kind=kind, assisted=False)
-        session.add(annotation)
-        session.flush()
-    elif sent := session.scalar(
-        select(Revision).filter_by(annotation_id=annotation.id, token=revision.token)
-    ):
+        return begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
+    if sent := session.scalar(select(Revision).filter_by(annotation_id=annotation.id, token=revision.token)):
         return Saved(annotation.current if sent.is_stale else sent.number, sent.is_stale)
-    last = session.scalar(select(func.max(Revision.number)).filter_by(annotation_id=annotation.id))
-    revision.annotation_id, revision.number = annotation.id, (last or 0) + 1
-    # With nothing stored, as after a restore from an older backup, any base will do.
-    revision.is_stale = last is not None and revision.based_on != annotation.current
+    last = session.scalars(select(func.max(Revision.number)).filter_by(annotation_id=annotation.id)).one()
+    revision.annotation_id, revision.number = annotation.id, last + 1
+    revision.is_stale = revision.based_on != annotation.current
     session.add(revision)
     if not revision.is_stale:
         annotation.current = revision.number
         annotation.assisted |= assisted
         if revision.tree is not None:
             revision.supersedes, annotation.submitted = annotation.submitted, revision.number
-            if kind == "work":
-                session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
     return Saved(annotation.current, revision.is_stale)
+
+
+def begin(
+    session: Session, page_id: int, author_id: int, revision: Revision, *, assisted: bool, kind: Kind = "work"
+) -> Saved:
+    """A person's first revision of a page. Any base will do, as after a restore from an older backup."""
+    revision.number, submitted = 1, None if revision.tree is None else 1
+    revision.annotation = Annotation(
+        page_id=page_id, author_id=author_id, kind=kind, assisted=assisted, current=1, submitted=submitted
+    )
+    session.add(revision)
+    return Saved(1)

@@ -52,7 +52,7 @@ def rows(raw: bytes, first_column: str) -> Iterator[tuple[int, Row]]:
     while not columns[-1]:
         columns.pop()
     for cells in reader:
-        cells = [cell.strip() for cell in cells]
+        cells = list(map(str.strip, cells))
         line = start + reader.line_num
         if not any(cells) or cells == header:
             continue

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -58,11 +59,13 @@ def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Bl
     blocks: list[Block] = []
     ids: dict[int, int] = {}
     labelled: list[tuple[int, Row]] = []
-    for line, row in tables.rows(raw, "Node_ID"):
-        for column in ("Content", *(_EDGE_COLUMNS if labels else ())):
-            if key(column) not in row:
-                raise InputError(f"the header has no {column} column")
-        with naming(f"line {line}"):
+    rows = list(tables.rows(raw, "Node_ID"))
+    for column in ("Content", *(_EDGE_COLUMNS if labels else ())) if rows else ():
+        if key(column) not in rows[0][1]:
+            raise InputError(f"the header has no {column} column")
+    upward, sideways = _spellings(schema.parent_relations), _spellings(schema.sibling_relations)
+    try:
+        for line, row in rows:
             number = _number(row, "Node_ID")
             if number in ids:
                 raise InputError(f"Node_ID {number} is used twice")
@@ -72,10 +75,17 @@ def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Bl
                 ids[number] = len(blocks) + 1
                 blocks.append(_block(ids[number], row))
                 labelled.append((line, row))
-    if labels:
-        for index, (line, row) in enumerate(labelled):
-            with naming(f"line {line}"):
-                blocks[index] = _with_edges(blocks[index], row, ids, schema)
+        for index, (line, row) in enumerate(labelled if labels else ()):  # noqa: B007
+            blocks[index] = replace(
+                blocks[index],
+                parent=_end(row, "Father", ids),
+                parent_relation=_relation(row, "Father_Relation", upward),
+                sibling=_end(row, "Previous", ids),
+                sibling_relation=_relation(row, "Previous_Relation", sideways),
+                origins=BY_HAND,
+            )
+    except InputError as error:
+        raise InputError(f"line {line}: {error}") from error
     return blocks
 
 
@@ -89,7 +99,7 @@ def serialise(tree: Sequence[Block]) -> bytes:
         depths[block.id] = depths.get(block.parent, -1) + 1
         literal = repr(xpaths.split(content.xpath))
         cells = {
-            **_defaults(content),
+            **_defaults(content.picture, _tag(content)),
             **block.extras,
             "Node_ID": numbers[block.id],
             "Content": content.text or _NO_URL,
@@ -102,18 +112,21 @@ def serialise(tree: Sequence[Block]) -> bytes:
             "xpath_string": content.xpath or "NA",
             "logical_level": str(depths[block.id]),
         }
-        lines.append("\t".join(_BREAKS.sub(" ", cells[column]) for column in COLUMNS))
+        values = [cells[column] for column in COLUMNS]
+        if _BREAKS.search("".join(values)):
+            values = [_BREAKS.sub(" ", value) for value in values]
+        lines.append("\t".join(values))
     return "".join(f"{line}\n" for line in lines).encode()
 
 
-def _defaults(content: Content) -> dict[str, str]:
-    steps = xpaths.split(content.xpath)
-    return {
-        "Node_Identity": "Content",
-        "Node_modal": "Figure" if content.picture else "Text",
-        "Father_Relation_Fine": "NA",
-        "htmltag": steps[-1][0] if steps else "NA",
-    }
+def _defaults(is_picture: bool, tag: str) -> dict[str, str]:
+    modal = "Figure" if is_picture else "Text"
+    return {"Node_Identity": "Content", "Node_modal": modal, "Father_Relation_Fine": "NA", "htmltag": tag}
+
+
+def _tag(content: Content) -> str:
+    last = xpaths.split(content.xpath[content.xpath.rfind("/") :])
+    return last[0][0] if last else "NA"
 
 
 def _spelt(relation: str | None) -> str:
@@ -122,11 +135,17 @@ def _spelt(relation: str | None) -> str:
 
 def _block(block_id: int, row: Row) -> Block:
     content = _content(row)
-    defaults = _defaults(content)
-    given = {column: row.get(key(column), "") for column in _UNEDITED_COLUMNS}
-    given = {column: "NA" if cell.lower() in _NOTHING else cell for column, cell in given.items() if cell}
-    extras = {column: cell for column, cell in given.items() if cell.lower() != defaults[column].lower()}
-    return Block(block_id, content=content, extras=extras)
+    cells = tuple([row.get(key(column), "") for column in _UNEDITED_COLUMNS])
+    return Block(block_id, content=content, extras=dict(_extras(content.picture, _tag(content), cells)))
+
+
+@lru_cache(maxsize=1024)
+def _extras(is_picture: bool, tag: str, cells: tuple[str, ...]) -> dict[str, str]:
+    """Those of a row's unedited cells that say something other than would be written anyway."""
+    defaults = _defaults(is_picture, tag)
+    values = ("NA" if cell and cell.lower() in _NOTHING else cell for cell in cells)
+    given = zip(_UNEDITED_COLUMNS, values, strict=True)
+    return {column: cell for column, cell in given if cell and cell.lower() != defaults[column].lower()}
 
 
 def _content(row: Row) -> Content:
@@ -134,10 +153,11 @@ def _content(row: Row) -> Content:
     picture = text == _NO_URL or modal.startswith("figure")
     if not text and not picture:
         raise InputError("Content is empty")
-    steps = [(tag, int(place)) for tag, place in _LITERAL_STEP.findall(row.get("xpathorigin", ""))]
-    xpath = row.get("xpathstring", "")
-    if not xpath.startswith("/") or (steps and steps != xpaths.split(xpath)):
-        xpath = xpaths.join(steps)
+    steps, xpath = _LITERAL_STEP.findall(row.get("xpathorigin", "")), row.get("xpathstring", "")
+    if xpath != "".join([f"/{tag}[{place}]" for tag, place in steps]):
+        path = [(tag, int(place)) for tag, place in steps]
+        is_equivalent = xpath.startswith("/") and (not path or path == xpaths.split(xpath))
+        xpath = xpath if is_equivalent else xpaths.join(path)
     return Content("" if text == _NO_URL else text, xpath, picture)
 
 
@@ -148,17 +168,6 @@ def _combine(blocks: list[Block], block_id: int, more: Content) -> int:
     if words := " ".join(part.text for part in (start, more) if not part.picture):
         blocks[block_id - 1] = replace(blocks[block_id - 1], content=Content(words, start.xpath))
     return block_id
-
-
-def _with_edges(block: Block, row: Row, ids: dict[int, int], schema: Schema) -> Block:
-    return replace(
-        block,
-        parent=_end(row, "Father", ids),
-        parent_relation=_relation(row, "Father_Relation", schema.parent_relations),
-        sibling=_end(row, "Previous", ids),
-        sibling_relation=_relation(row, "Previous_Relation", schema.sibling_relations),
-        origins=BY_HAND,
-    )
 
 
 def _number(row: Row, column: str) -> int:
@@ -177,13 +186,17 @@ def _end(row: Row, column: str, ids: dict[int, int]) -> int:
     return ids[number]
 
 
-def _relation(row: Row, column: str, relations: Sequence[Relation]) -> str | None:
+def _spellings(relations: Sequence[Relation]) -> dict[str, str]:
+    return {
+        key(name): relation.name for relation in relations for name in (relation.name, _spelt(relation.name))
+    }
+
+
+def _relation(row: Row, column: str, spellings: dict[str, str]) -> str | None:
     cell = row[key(column)]
     if cell.lower() in _NOTHING:
         return None
-    wanted = key(cell)
-    for relation in relations:
-        if wanted in (key(relation.name), key(_spelt(relation.name))):
-            return relation.name
-    names = ", ".join(relation.name for relation in relations)
+    if relation := spellings.get(key(cell)):
+        return relation
+    names = ", ".join(dict.fromkeys(spellings.values()))
     raise InputError(f"{column} is “{cell[:40]}”, which is not one of {names}")

@@ -232,6 +232,8 @@ class Revision(Base):
     """For a submission, its standalone tree, so that reports need not load the page."""
     blocks: Mapped[list[Block]] = mapped_column(Packed(list[Block]), deferred=True)
 
+    annotation: Mapped[Annotation] = relationship()
+
 
 class Skip(Base):
     """A page that a person has put out of their queue. Their draft stays."""
