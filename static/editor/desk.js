@@ -24,7 +24,7 @@ export function realDesk(editor, queue, work) {
   const { api } = queue;
   const ahead = new Ahead(api);
   api.onPreferences = () => ahead.renew();
-  if (new URLSearchParams(location.search).has("ahead")) reloadIfOutdated(editor, queue);
+  reloadIfOutdated(editor, queue);
   // A reload, or coming back, must reach the server and must not offer to take anything back again.
   history.replaceState(null, "", work.urls.editor);
   const saved = () => Promise.race([queue.flush(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
@@ -66,7 +66,10 @@ export function practiceDesk(api, work) {
   };
 }
 
-/** A page from the cache may have been edited elsewhere, or removed, since it was fetched. @param {Editor} editor @param {SaveQueue} queue */
+/**
+ * The work may have changed since this page was made: it came from the cache, or a reload overtook the last save.
+ * @param {Editor} editor @param {SaveQueue} queue
+ */
 async function reloadIfOutdated(editor, queue) {
   const outdated = await queue
     .flush()
@@ -75,5 +78,5 @@ async function reloadIfOutdated(editor, queue) {
       ({ revision, assisted }) => revision !== queue.base || assisted !== editor.assisted,
       (error) => error instanceof Refusal && error.status === 404,
     );
-  if (outdated && !editor.history.past.length) location.reload();
+  if (outdated && queue.state === "saved" && !editor.history.past.length) location.reload();
 }

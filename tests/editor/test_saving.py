@@ -157,3 +157,12 @@ def test_a_refusal_names_its_block_and_the_next_edit_saves_again(editor: Editor)
     expect(editor.current).to_contain_text(SECOND)
     editor.press("3")
     assert editor.saved()[HEADING]["parent_relation"] == "Explanation"
+
+
+def test_a_reload_that_overtakes_the_last_save_still_shows_it(editor: Editor) -> None:
+    stale = editor.page.request.get(editor.address)
+    editor.press("ArrowDown 6")
+    editor.saved()
+    editor.page.route(editor.address, lambda route: route.fulfill(response=stale), times=1)
+    editor.page.reload(wait_until="commit")
+    expect(editor.row(HEADING)).to_contain_text("Caption")
