@@ -65,11 +65,14 @@ async def annotate(
     """Each page's keys. A few pages are open at once, since the annotator mostly waits."""
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(**chromium.launch_options(""))
-        context = await browser.new_context(viewport={"width": 1280, "height": 720}, device_scale_factor=0.25)
-        context.set_default_timeout(120_000)
-        await context.request.get(server.link_for(name), max_redirects=0)
         tabs: asyncio.Queue[Tab] = asyncio.Queue()
         for _ in range(_TABS):
+            # A submit opens the next page, which must not share storage with the tab that is labelling it.
+            context = await browser.new_context(
+                viewport={"width": 1280, "height": 720}, device_scale_factor=0.25
+            )
+            context.set_default_timeout(120_000)
+            await context.request.get(server.link_for(name), max_redirects=0)
             tabs.put_nowait(await new_tab(context))
 
         async def one(case: Case) -> Counter[str]:
