@@ -12,7 +12,7 @@ from annotator.campaign.workspace import Workspace
 from annotator.capture.browser import Browser
 from annotator.capture.limits import TABS
 from annotator.capture.snapshot import Snapshot
-from annotator.discourse.blocks import Block, bare, content_of, kept, standalone, unlabelled
+from annotator.discourse.blocks import Block, bare, content_of, kept, texts_of, unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted, listed
 from annotator.formats import dataset
@@ -147,7 +147,7 @@ def _page_for(session: Session, project_id: int, entry: Entry, tree: list[Block]
     namesakes = [page for page in namesakes if page.split == entry.split or None in (page.split, entry.split)]
     for page in namesakes:
         layout = pages.layout_of(session, page)
-        text = layout.stream if layout else _words(standalone(page.start, None))
+        text = layout.stream if layout else "\n".join(texts_of(kept(page.start)))
         if _is_part_of(tree, text) if tree else not page.block_count:
             return page
     if namesakes:
@@ -155,12 +155,8 @@ def _page_for(session: Session, project_id: int, entry: Entry, tree: list[Block]
     return None
 
 
-def _words(tree: Sequence[Block]) -> str:
-    return "\n".join(content.text for block in tree if not (content := content_of(block, None)).picture)
-
-
 def _is_part_of(tree: Sequence[Block], text: str) -> bool:
     """Short stretches are compared, so that it holds however the blocks were cut."""
-    page, words = bare(text).casefold(), bare(_words(tree)).casefold()
+    page, words = bare(text).casefold(), bare("\n".join(texts_of(tree))).casefold()
     samples = [words[start : start + 12] for start in range(0, len(words), max(12, len(words) // 50))]
     return sum(sample in page for sample in samples) >= _LEAST_SHARED_TEXT * len(samples)

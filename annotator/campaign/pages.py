@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.campaign import names
 from annotator.capture.snapshot import Snapshot
-from annotator.discourse.blocks import Block, bare, content_of, kept, standalone
+from annotator.discourse.blocks import Block, bare, content_of, kept, standalone, texts_of
 from annotator.discourse.layout import Layout
 from annotator.discourse.wording import numbered
 from annotator.store import blobs
@@ -45,13 +45,12 @@ def create(
     split: str | None = None,
 ) -> Page:
     tree = standalone(start, snapshot.layout if snapshot else None)
-    words = (content.text for block in tree if not (content := content_of(block, None)).picture)
     page = Page(
         project_id=project_id,
         name=name,
         name_key=names.key(name),
         split=split,
-        title=((snapshot and snapshot.layout.title) or next(words, name))[:_LONGEST_TITLE],
+        title=((snapshot and snapshot.layout.title) or next(iter(texts_of(tree)), name))[:_LONGEST_TITLE],
         fingerprint=fingerprint(tree),
         block_count=len(tree),
         start=start,

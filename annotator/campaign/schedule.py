@@ -10,12 +10,12 @@ from annotator.store.models import Annotation, Page, Project
 FEWEST_PAGES = 12
 _GROWTH = 1.2
 _LEAST_GROWTH = 4
+_SUBMITTED = select(Annotation.page_id).where(Annotation.submitted.is_not(None))
 
 
 def submitted_count(session: Session, project_id: int) -> int:
-    done = select(Annotation.page_id).where(Annotation.submitted.is_not(None))
     return session.scalars(
-        select(func.count()).select_from(Page).where(of_project(project_id), Page.id.in_(done))
+        select(func.count()).select_from(Page).where(of_project(project_id), Page.id.in_(_SUBMITTED))
     ).one()
 
 
@@ -49,8 +49,9 @@ def due(session: Session) -> list[tuple[int, jobs.Kind]]:
 
 def unranked(session: Session, project: Project, most: int) -> list[Page]:
     """Pages that nobody has submitted, whose certainty is not that of the parser in use."""
-    done = select(Annotation.page_id).where(Annotation.submitted.is_not(None))
     stale = Page.ranked_by.is_distinct_from(project.parser_id or 0)
     return list(
-        session.scalars(select(Page).where(of_project(project.id), stale, Page.id.not_in(done)).limit(most))
+        session.scalars(
+            select(Page).where(of_project(project.id), stale, Page.id.not_in(_SUBMITTED)).limit(most)
+        )
     )

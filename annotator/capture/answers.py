@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from annotator.capture import limits
-from annotator.capture.sources import HTML_TYPES
+from annotator.capture.sources import HTML_TYPES, media_type_of
 from annotator.discourse.errors import InputError
 
 SAVE_IT = "open it in your browser, save it, and add the saved file"
@@ -35,7 +35,7 @@ def check(status: int, headers: dict[str, str], *, must_be_page: bool) -> None:
         raise StatusError(
             status, headers.get("retry-after") if status == HTTPStatus.SERVICE_UNAVAILABLE else None
         )
-    media_type = headers.get("content-type", "text/html").partition(";")[0].strip().lower()
+    media_type = media_type_of(headers.get("content-type", "text/html"))
     if must_be_page and media_type not in HTML_TYPES:
         raise NotAPageError(media_type)
     if (length := headers.get("content-length", "")).isdecimal():

@@ -25,7 +25,7 @@ class Resource:
 
     @property
     def media_type(self) -> str:
-        return self.content_type.partition(";")[0].strip().lower()
+        return media_type_of(self.content_type)
 
     def as_utf8_page(self) -> "Resource":
         text = page_text(self.body, self.content_type)
@@ -52,6 +52,10 @@ class Source:
     @property
     def is_live(self) -> bool:
         return self.saved is None
+
+
+def media_type_of(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
 
 
 def from_url(url: str) -> Source:

@@ -83,6 +83,11 @@ def standalone(blocks: Iterable[Block], layout: Layout | None) -> list[Block]:
     return [replace(block, content=content_of(block, layout)) for block in kept(blocks)]
 
 
+def texts_of(blocks: Iterable[Block], layout: Layout | None = None) -> list[str]:
+    """What each block says, pictures aside."""
+    return [content.text for block in blocks if not (content := content_of(block, layout)).picture]
+
+
 def bare(text: str) -> str:
     """Text as it is compared: composed, and with no white space."""
     return unicodedata.normalize("NFC", "".join(text.split()))

@@ -7,7 +7,7 @@ from annotator.capture.browser import Browser
 from annotator.capture.notices import notice_in
 from annotator.capture.snapshot import Snapshot
 from annotator.capture.sources import Source
-from annotator.discourse.blocks import Block, content_of, kept
+from annotator.discourse.blocks import Block, kept, texts_of
 from annotator.discourse.errors import InputError
 from annotator.discourse.layout import PICTURE
 from annotator.parsing.cut import cut
@@ -45,8 +45,7 @@ def parse_snapshot(
         raise InputError("the page is empty: it shows no text, and no picture that loads")
     if len(blocks) > limits.BLOCKS:
         raise InputError(f"the page has {len(blocks):,} blocks, over the limit of {limits.BLOCKS:,}")
-    texts = [(block, content.text) for block in blocks if not (content := content_of(block, layout)).picture]
-    main = [text for block, text in texts if not block.left_out]
-    if not keep_notices and (notice := notice_in(layout.title, main, [text for _, text in texts])):
+    main, everything = texts_of(kept(blocks), layout), texts_of(blocks, layout)
+    if not keep_notices and (notice := notice_in(layout.title, main, everything)):
         raise InputError(notice)
     return ParsedPage(source, snapshot, parser.complete(blocks, layout))

@@ -12,7 +12,7 @@ from zlib import crc32
 import msgspec
 from msgspec.structs import replace
 
-from annotator.discourse.blocks import NOBODY, Block, Origins, bare, content_of, kept
+from annotator.discourse.blocks import NOBODY, Block, Origins, bare, kept, texts_of
 from annotator.discourse.layout import Layout
 from annotator.learning.weights import pack, unpack
 from annotator.parsing.tree.decisions import Decisions, decisions_of
@@ -126,7 +126,7 @@ class Parser:
 
 def marks_of(tree: Sequence[Block]) -> list[int]:
     """Checksums of a standalone tree's blocks of text, the longest first."""
-    texts = [bare(content.text) for block in tree if not (content := content_of(block, None)).picture]
+    texts = map(bare, texts_of(tree))
     return [crc32(text.encode()) for text in sorted(texts, key=len, reverse=True)]
 
 
