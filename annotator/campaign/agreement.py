@@ -1,9 +1,11 @@
 """How well the people who submitted the same pages agree."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
+import msgspec
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -54,3 +56,8 @@ def measure(session: Session, project_id: int) -> Agreement:
         [(pair, figures(tallies, len(tallies))) for pair, tallies in by_pair.items()],
         sorted(pages, key=lambda row: 100 if row.figures.overall.las is None else row.figures.overall.las),
     )
+
+
+def downloads(session: Session, project_id: int, names: Mapping[int, str]) -> dict[str, bytes]:
+    """The agreement report as files, by name. People are called as `names` has their ids."""
+    return {"agreement.json": msgspec.json.encode(measure(session, project_id).total)}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import select
 
-from annotator.campaign import adding, importing, pages, people, projects, submissions
+from annotator.campaign import adding, gold, importing, pages, people, projects
 from annotator.campaign.workspace import Workspace
 from annotator.capture import saved
 from annotator.capture.browser import Browser
@@ -40,7 +40,7 @@ def prepare(workspace: Workspace) -> tuple[str, int, int]:
         if not is_ready:
             chosen = people.named(session, next(iter(_LABELLERS)))
             for entry in dataset.entries(SAMPLE_PAGES / "second"):
-                submissions.make_gold(
+                gold.make_gold(
                     session, pages.with_name(session, project.id, entry.name)[0], chosen.id, guest.id
                 )
             session.add(Setting(name=_READY, value="yes"))

@@ -24,7 +24,7 @@ def find(session: Session, name: str) -> User | None:
 def named(session: Session, name: str) -> User:
     if user := find(session, name):
         return user
-    raise InputError(f"Nobody is called “{name}”.")
+    raise InputError("Nobody is called “{name}”.", name=name)
 
 
 def find_or_make(session: Session, name: str) -> User:
@@ -55,7 +55,7 @@ def authenticate(session: Session, name: str, password: str) -> User | None:
 def hash_password(password: str) -> str:
     """This is slow on purpose: call it outside a write transaction."""
     if len(password) < SHORTEST_PASSWORD:
-        raise InputError(f"A password has at least {SHORTEST_PASSWORD} characters.")
+        raise InputError("A password has at least {n} characters.", n=SHORTEST_PASSWORD)
     return generate_password_hash(password)
 
 
@@ -93,7 +93,7 @@ def make_owner(session: Session, name: str, password_hash: str) -> User:
         raise InputError("This installation already has an owner. Sign in, or ask them for an invitation.")
     user = find_or_make(session, name)
     if user.password_hash or session.scalar(select(Link).where(Link.user_id == user.id, Link.signs_in)):
-        raise InputError(f"The name “{user.name}” is taken.")
+        raise InputError("The name “{name}” is taken.", name=user.name)
     user.is_owner = True
     return set_password(session, user.id, password_hash)
 

@@ -17,7 +17,7 @@ FIRST_NAME = "My project"
 
 def create(session: Session, name: str, *, is_demo: bool = False) -> Project:
     if _find(session, name):
-        raise InputError(f"There is already a project called “{name}”.")
+        raise InputError("There is already a project called “{name}”.", name=name)
     project = Project(name=names.tidy(name), schema=WEBDP, is_demo=is_demo)
     session.add(project)
     session.flush()
@@ -73,7 +73,7 @@ def to_add_to(workspace: Workspace, name: str | None) -> Iterator[Project]:
 def change(session: Session, project_id: int, *, name: str, shows_suggestions: bool) -> None:
     project = session.get_one(Project, project_id)
     if _find(session, name) not in (None, project):
-        raise InputError(f"There is already a project called “{name}”.")
+        raise InputError("There is already a project called “{name}”.", name=name)
     project.name, project.shows_suggestions = names.tidy(name), shows_suggestions
 
 

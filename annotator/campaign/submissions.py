@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import work
 from annotator.discourse.blocks import Block
-from annotator.discourse.errors import InputError
+from annotator.discourse.relabelling import renamed
 from annotator.discourse.scores import tally
-from annotator.store.models import Annotation, Kind, Page, Revision, User
+from annotator.store.models import Annotation, Kind, Page, Project, Revision, User
 
 
 class Submission(NamedTuple):
@@ -24,20 +24,28 @@ class Submission(NamedTuple):
 
 
 def by_page(session: Session, *conditions: ColumnElement[bool]) -> Iterator[tuple[Page, list[Submission]]]:
-    """The pages that have submissions, in the order that they were added, one page in memory at a time."""
+    """The pages that have submissions, in the order that they were added, one page in memory at a time.
+
+    Practice and gold checks are left out, and labels have today's names.
+    """
     rows = session.execute(
         select(Page, User, Annotation.kind, Annotation.assisted, Revision.tree, Revision.saved_at)
         .join(Annotation, Annotation.page_id == Page.id)
         .join(User, User.id == Annotation.author_id)
         .join(Revision, (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.submitted))
-        .where(Annotation.layer == "blocks", *conditions)
+        .where(Annotation.layer == "blocks", Annotation.kind.in_(("work", "gold")), *conditions)
         .order_by(Page.id, Annotation.author_id)
         .execution_options(yield_per=100)
     )
+    schema_of = cache(lambda project_id: session.get_one(Project, project_id).schema)
     for page, group in groupby(rows, key=lambda row: row[0]):
+        schema = schema_of(page.project_id)
         yield (
             page,
-            [Submission(user, kind, assisted, tree or [], at) for _, user, kind, assisted, tree, at in group],
+            [
+                Submission(user, kind, assisted, renamed(tree or [], schema), at)
+                for _, user, kind, assisted, tree, at in group
+            ],
         )
 
 
@@ -65,27 +73,3 @@ def has_overtaken_gold(found: list[Submission]) -> bool:
         for gold in golds
         for later in found
     )
-
-
-def withdraw(session: Session, page: Page, author_id: int) -> None:
-    """Turn a person's submission back into their draft, so that it no longer counts."""
-    if annotation := work.annotation_of(session, page.id, author_id):
-        annotation.submitted = None
-
-
-def remove_gold(session: Session, page: Page) -> None:
-    for gold in session.scalars(select(Annotation).filter_by(page_id=page.id, kind="gold")):
-        gold.submitted = None
-
-
-def make_gold(session: Session, page: Page, author_id: int, lead_id: int) -> None:
-    """Copy a person's submission as the page's gold, in place of any earlier. Their work stays as it is."""
-    annotation = work.annotation_of(session, page.id, author_id)
-    if annotation is None or annotation.submitted is None:
-        raise InputError("That person has not submitted this page.")
-    chosen = session.get_one(Revision, (annotation.id, annotation.submitted))
-    remove_gold(session, page)
-    mine = work.annotation_of(session, page.id, lead_id, "gold")
-    base = mine and mine.current
-    copy = Revision(based_on=base, token=f"gold:{base}", blocks=chosen.blocks, tree=chosen.tree)
-    work.save(session, page.id, lead_id, copy, assisted=annotation.assisted, kind="gold")

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from annotator.campaign import pages
 from annotator.discourse.blocks import BY_HAND, Block, kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
+from annotator.discourse.relabelling import relabelled
 from annotator.discourse.rules import check_draft
 from annotator.parsing.tree import Parser
 from annotator.store import blobs
@@ -38,9 +39,19 @@ def in_use(session: Session, project: Project) -> TrainedParser | None:
     return session.get(TrainedParser, project.parser_id) if project.parser_id else None
 
 
+def are_shown(project: Project, page: Page) -> bool:
+    """Where figures come from, people work unaided unless the lead says otherwise."""
+    is_measured = page.is_overlap or page.split == "test"
+    return project.shows_suggestions and (project.suggests_everywhere or not is_measured)
+
+
 def starting_blocks(session: Session, project: Project, page: Page) -> list[Block]:
-    if not project.shows_suggestions:
+    if not are_shown(project, page):
         return unlabelled(page.start)
+    return relabelled(_first_suggestions(session, project, page), project.schema)
+
+
+def _first_suggestions(session: Session, project: Project, page: Page) -> list[Block]:
     if page.imported_suggestions is not None:
         return _filled_in(session, page, page.imported_suggestions)
     trained = _trained_for(session, project, page)
@@ -51,13 +62,16 @@ def starting_blocks(session: Session, project: Project, page: Page) -> list[Bloc
 
 def suggest(session: Session, project: Project, page: Page, blocks: list[Block]) -> list[Block]:
     """The blocks, with whatever is unreviewed decoded again around the decisions."""
-    if not project.shows_suggestions:
-        raise InputError("Suggestions are off in this project.")
+    if not are_shown(project, page):
+        raise InputError("Suggestions are off on this page.")
     layout = pages.layout_of(session, page)
+    blocks = relabelled(blocks, project.schema)
     check_draft(blocks, project.schema, layout)
     if page.imported_suggestions is not None:
-        return _filled_in(session, page, blocks)
-    return parser_of(session, _trained_for(session, project, page)).complete(blocks, layout)
+        blocks = _filled_in(session, page, blocks)
+    else:
+        blocks = parser_of(session, _trained_for(session, project, page)).complete(blocks, layout)
+    return relabelled(blocks, project.schema)
 
 
 def imported_count(session: Session, project_id: int) -> int:

@@ -6,9 +6,10 @@ from msgspec import Meta, Struct
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import suggestions
+from annotator.campaign import assignments, indexing, suggestions
 from annotator.discourse.blocks import Block, standalone
 from annotator.discourse.layout import Layout
+from annotator.discourse.relabelling import relabelled
 from annotator.discourse.rules import check_complete, check_draft
 from annotator.store.models import Annotation, Kind, Page, Project, Revision, Skip
 
@@ -18,6 +19,8 @@ class Work(Struct):
     revision: int | None
     submitted: bool
     assisted: bool
+    returned: str | None = None
+    """The lead's note, which may be empty, if it was returned."""
 
 
 class Draft(Struct, forbid_unknown_fields=True):
@@ -27,6 +30,8 @@ class Draft(Struct, forbid_unknown_fields=True):
     token: Annotated[str, Meta(min_length=1, max_length=100)]
     blocks: list[Block]
     submit: bool = False
+    seconds: Annotated[int, Meta(ge=0, le=86_400)] = 0
+    """Active time since the save before."""
 
 
 class Saved(NamedTuple):
@@ -36,30 +41,38 @@ class Saved(NamedTuple):
 
 
 def annotation_of(session: Session, page_id: int, author_id: int, kind: Kind = "work") -> Annotation | None:
+    """A person's gold for a page, or else their own labelling of it, whichever kind that is."""
+    theirs = select(Annotation).filter_by(page_id=page_id, author_id=author_id, layer="blocks")
     return session.scalar(
-        select(Annotation).filter_by(page_id=page_id, author_id=author_id, kind=kind, layer="blocks")
+        theirs.where(Annotation.kind == "gold" if kind == "gold" else Annotation.kind != "gold")
     )
 
 
 def load(session: Session, project: Project, page: Page, user_id: int) -> Work:
     """The user's latest revision, or else what they start from. It stores nothing."""
+    assisted = suggestions.are_shown(project, page)
     if annotation := annotation_of(session, page.id, user_id):
         blocks = session.scalars(
             select(Revision.blocks).filter_by(annotation_id=annotation.id, number=annotation.current)
         ).one()
         return Work(
-            blocks, annotation.current, annotation.current == annotation.submitted, project.shows_suggestions
+            relabelled(blocks, project.schema),
+            annotation.current,
+            annotation.current == annotation.submitted,
+            assisted,
+            annotation.return_note,
         )
-    return Work(suggestions.starting_blocks(session, project, page), None, False, project.shows_suggestions)
+    return Work(suggestions.starting_blocks(session, project, page), None, False, assisted)
 
 
 def checked(project: Project, layout: Layout | None, draft: Draft) -> Revision:
     """The revision that a draft would be. Raises RuleError if it breaks a rule."""
-    check_draft(draft.blocks, project.schema, layout)
+    blocks = relabelled(draft.blocks, project.schema)
+    check_draft(blocks, project.schema, layout)
     if draft.submit:
-        check_complete(draft.blocks)
-    tree = standalone(draft.blocks, layout) if draft.submit else None
-    return Revision(based_on=draft.base, token=draft.token, blocks=draft.blocks, tree=tree)
+        check_complete(blocks)
+    tree = standalone(blocks, layout) if draft.submit else None
+    return Revision(based_on=draft.base, token=draft.token, blocks=blocks, tree=tree)
 
 
 def save(
@@ -70,6 +83,7 @@ def save(
     if revision.tree is not None and kind == "work":
         session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
     if annotation is None:
+        kind = kind if kind == "gold" else assignments.kind_for(session, page_id, author_id)
         return begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
     if sent := session.scalar(select(Revision).filter_by(annotation_id=annotation.id, token=revision.token)):
         return Saved(annotation.current if sent.is_stale else sent.number, sent.is_stale)
@@ -82,6 +96,8 @@ def save(
         annotation.assisted |= assisted
         if revision.tree is not None:
             revision.supersedes, annotation.submitted = annotation.submitted, revision.number
+            annotation.return_note = None
+            indexing.add(session, revision)
     return Saved(annotation.current, revision.is_stale)
 
 
@@ -94,4 +110,6 @@ def begin(
         page_id=page_id, author_id=author_id, kind=kind, assisted=assisted, current=1, submitted=submitted
     )
     session.add(revision)
+    if submitted:
+        indexing.add(session, revision)
     return Saved(1)

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from annotator.cli import files, project, serve, users
+from annotator.cli import exchange, files, measuring, project, serve, users
 from annotator.discourse.errors import InputError
 
 
@@ -37,11 +37,9 @@ for command in (
     serve.serve,
     serve.worker,
     project.add,
-    project.import_,
-    project.export,
-    project.agreement,
+    *exchange.COMMANDS,
+    *measuring.COMMANDS,
     files.parse,
-    files.score,
     files.train,
     users.user,
 ):

@@ -1,4 +1,4 @@
-"""Commands that go from files to files: parse, score, train."""
+"""Commands that go from files to files: parse and train."""
 
 import sys
 from collections import Counter
@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from annotator.cli import options
-from annotator.cli.output import conclude, print_figures, tell, with_progress
+from annotator.cli.output import conclude, tell, with_progress
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 
@@ -59,21 +59,6 @@ def parse(
             outcomes = parse_into(output, inputs, documents, pages, gatherer)
             states = tell(with_progress(outcomes, len(inputs) + len(documents), "Parsing"))
     conclude(states, "Parsed", "page")
-
-
-@click.command()
-@click.argument("gold", type=options.PATH)
-@click.argument("predicted", metavar="PRED", type=options.PATH)
-@options.as_json
-def score(gold: Path, predicted: Path, as_json: bool) -> None:
-    """Compare two WebDocs files, or two folders of them paired by name, with no database."""
-    from annotator.pipeline import scoring
-
-    figures, outcomes = scoring.score(gold, predicted)
-    states = tell(outcomes, quietly=True)
-    if figures.documents:
-        print_figures(figures, as_json)
-    sys.exit(1 if states["failed"] else 0)
 
 
 @click.command()

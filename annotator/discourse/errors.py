@@ -5,7 +5,14 @@ from contextlib import contextmanager
 
 
 class InputError(Exception):
-    """What a person gave or asked for cannot be used. The message is one line that names the cause."""
+    """What a person gave or asked for cannot be used. The message is one line that names the cause.
+
+    Give what varies as values for the message's `{fields}`, so that the browser can translate it.
+    """
+
+    def __init__(self, message: str, /, **values: object) -> None:
+        super().__init__(message.format(**values) if values else message)
+        self.wording, self.values = message, values
 
 
 @contextmanager

@@ -15,6 +15,8 @@ class Relation(Struct, frozen=True):
 class Schema(Struct, frozen=True):
     parent_relations: tuple[Relation, ...]
     sibling_relations: tuple[Relation, ...]
+    former: tuple[tuple[str, str | None], ...] = ()
+    """Each name that is no longer a label's, and the label that its edges have now, if any."""
 
 
 # The colours are from Okabe and Ito's and Paul Tol's palettes for colour-blind readers.

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from flask import Flask, abort, g, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user
 
-from annotator.campaign import User, pages, people, projects
+from annotator.campaign import User, pages, people, projects, queue
 from annotator.web.context import here, reader
 from annotator.web.language import t
 
@@ -16,6 +16,7 @@ class Who(Enum):
     ANYONE = auto()
     SIGNED_IN = auto()
     MEMBER = auto()
+    ADJUDICATOR = auto()
     LEAD = auto()
     OWNER = auto()
 
@@ -31,20 +32,21 @@ PERMISSIONS = {
     "accounts.password": Who.SIGNED_IN,
     "accounts.who": Who.SIGNED_IN,
     "accounts.leave_demo": Who.LEAD,
+    "projects": Who.LEAD,
     "projects.home": Who.SIGNED_IN,
     "projects.create": Who.OWNER,
-    "projects.settings": Who.LEAD,
-    "projects.team": Who.LEAD,
-    "projects.password_link": Who.LEAD,
-    "projects.dismiss": Who.LEAD,
+    "guideline": Who.LEAD,
+    "guideline.read": Who.MEMBER,
+    "pages": Who.LEAD,
     "pages.index": Who.MEMBER,
-    "pages.next_page": Who.MEMBER,
-    "pages.reopen": Who.MEMBER,
-    "pages.add": Who.LEAD,
-    "pages.remove": Who.LEAD,
-    "pages.restore": Who.LEAD,
-    "pages.activity": Who.LEAD,
-    "pages.change_jobs": Who.LEAD,
+    "queue.next_page": Who.MEMBER,
+    "queue.reopen": Who.MEMBER,
+    "queue.feedback": Who.MEMBER,
+    "queue.retry": Who.MEMBER,
+    "plan": Who.LEAD,
+    "practice": Who.LEAD,
+    "splits": Who.LEAD,
+    "progress": Who.LEAD,
     "editor.show": Who.MEMBER,
     "editor.snapshot": Who.MEMBER,
     "editor.asset": Who.MEMBER,
@@ -58,20 +60,22 @@ PERMISSIONS = {
     "work.skip": Who.MEMBER,
     "work.ahead": Who.MEMBER,
     "work.prefer": Who.SIGNED_IN,
-    "agreement.report": Who.LEAD,
-    "agreement.compare": Who.LEAD,
-    "agreement.make_gold": Who.LEAD,
-    "agreement.remove_gold": Who.LEAD,
-    "agreement.give_back": Who.LEAD,
-    "parsers.index": Who.LEAD,
-    "parsers.train": Who.LEAD,
-    "parsers.discard": Who.LEAD,
-    "parsers.use": Who.LEAD,
-    "parsers.configure": Who.LEAD,
-    "parsers.download": Who.LEAD,
-    "data.index": Who.LEAD,
-    "data.export": Who.LEAD,
-    "data.upload": Who.LEAD,
+    "search.index": Who.MEMBER,
+    "agreement": Who.LEAD,
+    "statistics": Who.LEAD,
+    "adjudication": Who.ADJUDICATOR,
+    "parsers": Who.LEAD,
+    "data": Who.LEAD,
+    "data.load_archive": Who.OWNER,
+    "releases": Who.LEAD,
+}
+"""By endpoint, or else by blueprint. Whatever an annotator may use is named singly."""
+
+
+_ROLES: dict[Who | None, tuple[str, ...]] = {
+    Who.MEMBER: ("lead", "adjudicator", "annotator"),
+    Who.ADJUDICATOR: ("lead", "adjudicator"),
+    Who.LEAD: ("lead",),
 }
 
 
@@ -99,10 +103,19 @@ def is_owner() -> bool:
     return bool(current_user.is_authenticated and current_user.user.is_owner)
 
 
+def who_may_use(endpoint: str) -> Who | None:
+    return PERMISSIONS.get(endpoint) or PERMISSIONS.get(endpoint.partition(".")[0])
+
+
+def is_open(endpoint: str) -> bool:
+    """Whether the member who is asking may use one of their project's routes."""
+    return here().role in _ROLES.get(who_may_use(endpoint), ())
+
+
 def _check() -> None:
     if request.routing_exception:
         raise request.routing_exception
-    who = PERMISSIONS.get(request.endpoint or "") or abort(403)
+    who = who_may_use(request.endpoint or "") or abort(403)
     if who is Who.ANYONE:
         return
     if not current_user.is_authenticated:
@@ -111,10 +124,12 @@ def _check() -> None:
     context.user = current_user.user
     if who is Who.OWNER and not context.user.is_owner:
         abort(403, t("Only the owner of this installation can do that."))
-    if who in (Who.MEMBER, Who.LEAD):
+    if who in _ROLES:
         _enter_project()
     if who is Who.LEAD and context.role != "lead":
         abort(403, t("Only a lead of this project can do that."))
+    if who is Who.ADJUDICATOR and context.role == "annotator":
+        abort(403, t("Only a lead or an adjudicator of this project can do that."))
 
 
 def _enter_project() -> None:
@@ -126,3 +141,7 @@ def _enter_project() -> None:
     context.project = projects.get(reader(), g.ids["project_id"]) or abort(404)
     if "page_id" in g.ids:
         context.page = pages.get(reader(), context.project.id, g.ids["page_id"]) or abort(404)
+        if context.role == "annotator" and not queue.may_open(
+            reader(), context.project, context.page, context.user.id
+        ):
+            abort(404)

@@ -1,14 +1,10 @@
 """The agreement report, and the differences behind it."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import agreement, submissions
-from annotator.discourse.scores import tally
-from annotator.report.differences import side_by_side
-from annotator.report.figures import figures
-from annotator.web.context import form_id, here, reader, workspace
-from annotator.web.language import t
+from annotator.campaign import agreement
+from annotator.web.context import here, reader
 
 views = Blueprint("agreement", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -16,46 +12,3 @@ views = Blueprint("agreement", __name__, url_prefix="/projects/<int:project_id>"
 @views.get("/agreement")
 def report() -> ResponseReturnValue:
     return render_template("agreement.html", report=agreement.measure(reader(), here().project.id))
-
-
-@views.get("/pages/<int:page_id>/submissions")
-def compare() -> ResponseReturnValue:
-    """One submission, or two side by side: those of the authors that are asked for, else the first two."""
-    found = submissions.of_page(reader(), here().page)
-    work = [submission for submission in found if submission.kind == "work"]
-    wanted = request.args.getlist("author", type=int)
-    shown = ([submission for submission in work if submission.author.id in wanted] or work)[:2]
-    trees = [submission.tree for submission in shown]
-    gold = next((submission.tree for submission in found if submission.kind == "gold"), None)
-    return render_template(
-        "compare.html",
-        work=work,
-        has_gold=gold is not None,
-        shown=shown,
-        is_gold=[gold is not None and submissions.same(gold, tree) for tree in trees],
-        rows=side_by_side(trees[0], trees[-1]) if trees else [],
-        figures=figures([tally(*trees)], 1) if len(trees) == 2 else None,
-    )
-
-
-@views.post("/pages/<int:page_id>/gold")
-def make_gold() -> ResponseReturnValue:
-    with workspace().write() as session:
-        submissions.make_gold(session, here().page, form_id("author"), here().user.id)
-    flash(t("That labelling is now this page's gold, and is the one that an export holds."), "good")
-    return redirect(url_for(".compare"))
-
-
-@views.post("/pages/<int:page_id>/gold/remove")
-def remove_gold() -> ResponseReturnValue:
-    with workspace().write() as session:
-        submissions.remove_gold(session, here().page)
-    return redirect(url_for(".compare"))
-
-
-@views.post("/pages/<int:page_id>/return")
-def give_back() -> ResponseReturnValue:
-    with workspace().write() as session:
-        submissions.withdraw(session, here().page, form_id("author"))
-    flash(t("It is their draft again, and counts when they next submit it."), "good")
-    return redirect(url_for(".compare"))

@@ -1,6 +1,7 @@
 """The Flask application."""
 
 from datetime import timedelta
+from importlib import import_module
 from urllib.parse import urlsplit
 
 from flask import Flask, Response
@@ -9,22 +10,30 @@ from flask_wtf import CSRFProtect
 from annotator.campaign import Workspace
 from annotator.capture.limits import MEGABYTE
 from annotator.resources import STATIC
-from annotator.web import (
-    access,
-    accounts,
-    agreement,
-    context,
-    data,
-    editor,
-    errors,
-    localising,
-    pages,
-    parsers,
-    projects,
-    static_files,
-    work,
-)
+from annotator.web import access, context, errors, localising, navigation, static_files
 
+_SCREENS = (
+    "accounts",
+    "projects",
+    "guideline",
+    "pages",
+    "queue",
+    "plan",
+    "practice",
+    "splits",
+    "progress",
+    "editor",
+    "work",
+    "agreement",
+    "statistics",
+    "search",
+    "adjudication",
+    "data",
+    "releases",
+    "parsers",
+    "localising",
+)
+"""The modules of this package that have a blueprint, `views`."""
 UPLOAD_BYTES = 500 * MEGABYTE
 _POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
@@ -60,9 +69,10 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     # After the check of access, so that someone who is signed out is told so, and not that a token is stale.
     CSRFProtect(app)
     errors.init_app(app)
-    for module in (accounts, projects, pages, editor, work, agreement, data, parsers, localising):
-        app.register_blueprint(module.views)
+    for name in _SCREENS:
+        app.register_blueprint(import_module(f"{__package__}.{name}").views)
     localising.init_app(app)
+    navigation.init_app(app)
     app.add_url_rule(f"{static_files.url_path()}/editor/all.js", view_func=static_files.editor_script)
     app.after_request(_add_headers)
     return app

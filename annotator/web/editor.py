@@ -6,13 +6,14 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 from markupsafe import Markup
 
-from annotator.campaign import pages, practice, progress, work
+from annotator.campaign import pages, queue, work
+from annotator.campaign import tour as tour_page
 from annotator.capture.snapshot import ASSET_FOLDER, CONTENT_POLICY, asset_type
 from annotator.discourse.schema import WEBDP, Relation, Schema
 from annotator.web import language
 from annotator.web.context import here, reader
 from annotator.web.language import t, translated
-from annotator.web.pages import just_left
+from annotator.web.queue import just_left
 
 views = Blueprint("editor", __name__, url_prefix="/projects/<int:project_id>/pages/<int:page_id>")
 
@@ -35,7 +36,7 @@ def show() -> ResponseReturnValue:
         stream=layout.stream if layout else "",
         runs=[(run.start, run.end, run.node) for run in layout.runs] if layout else [],
         width=layout.width if layout else 0,
-        skipped=progress.skip_reason(reader(), page.id, user.id),
+        skipped=queue.skip_reason(reader(), page.id, user.id),
         left=just_left(),
         **msgspec.structs.asdict(work.load(reader(), project, page, user.id)),
     )
@@ -59,7 +60,7 @@ def asset(name: str) -> ResponseReturnValue:
 @views.get("/tour")
 def tour() -> ResponseReturnValue:
     """The page in the address is only where the tour returns to."""
-    page = practice.page(translated)
+    page = tour_page.page(translated)
     return _editor(
         t("The tour: a practice page"),
         # Browsers keep a snapshot, so each language's has its own address.
@@ -77,7 +78,7 @@ def tour() -> ResponseReturnValue:
 
 @views.get("/tour/snapshot")
 def tour_snapshot() -> ResponseReturnValue:
-    return render_template("practice.html", page=practice.page(translated)), _FROZEN_HEADERS
+    return render_template("tour.html", page=tour_page.page(translated)), _FROZEN_HEADERS
 
 
 def _explained(schema: Schema) -> Schema:
@@ -109,8 +110,9 @@ def _editor(title: str, snapshot_url: str | None, **particulars: object) -> Resp
             "skip": url_for("work.skip"),
             "ahead": url_for("work.ahead"),
             "preferences": url_for("work.prefer"),
-            "reopen": url_for("pages.reopen"),
-            "next": url_for("pages.next_page", after=page.id),
+            "reopen": url_for("queue.reopen"),
+            "next": url_for("queue.next_page", after=page.id),
+            "guideline": url_for("guideline.read"),
             "pages": url_for("pages.index"),
             "session": url_for("accounts.who"),
             "sign_in": url_for("accounts.sign_in", next=url_for(".show")),

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from annotator.discourse.errors import InputError
 from annotator.discourse.rules import RuleError
-from annotator.web.language import t
+from annotator.web.language import t, translated
 from annotator.web.retelling import retold
 
 _LONGEST_NOTICE = 900
@@ -33,7 +33,7 @@ def _wants_json() -> bool:
 
 def _reason(error: InputError) -> str:
     if not isinstance(error, RuleError):
-        return retold(str(error))
+        return translated(error.wording).format(**error.values) if error.values else retold(str(error))
     block, _, rule = str(error).removesuffix(".").partition(": ")
     return t("{block}: {rule}.", block=retold(block), rule=retold(rule))
 

@@ -8,15 +8,15 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import write_po
 
-from annotator.campaign import practice
+from annotator.campaign import tour
 from annotator.discourse.schema import WEBDP
 from annotator.web.language import ENGLISH, LANGUAGES, catalogue_path, read_catalogue
 from annotator.web.retelling import WITH_VALUES
 
 _ROOT = Path(__file__).parents[2]
 _MARKED = {
-    "annotator/web/*.py": "python",
-    "annotator/web/templates/*.html": "jinja2.ext:babel_extract",
+    "annotator/web/**/*.py": "python",
+    "annotator/web/templates/**/*.html": "jinja2.ext:babel_extract",
     "static/**/*.js": "javascript",
 }
 
@@ -37,21 +37,21 @@ def extract() -> Catalog:
 def _unmarked() -> dict[str, list[str]]:
     """Text from the layers below, which cannot call `t`."""
     relations = WEBDP.parent_relations + WEBDP.sibling_relations
-    services = sorted(_ROOT.glob("annotator/campaign/*.py"))
+    services = sorted(_ROOT.glob("annotator/campaign/**/*.py"))
     return {
         "discourse/schema.py": [text for each in relations for text in (each.definition, each.example)],
         "discourse/rules.py": [*_refusals(_ROOT / "annotator/discourse/rules.py"), "A left-out block"],
-        **{f"campaign/{file.name}": list(_refusals(file)) for file in services},
-        "campaign/practice.py": [text for _, text in practice.page(str).elements],
+        **{file.relative_to(_ROOT / "annotator").as_posix(): list(_refusals(file)) for file in services},
+        "campaign/tour.py": [text for _, text in tour.page(str).elements],
         "web/retelling.py": list(WITH_VALUES),
     }
 
 
 def _refusals(file: Path) -> Iterator[str]:
-    """The fixed text of each InputError and RuleError, and of each fault that is yielded with its block."""
+    """The wording of each error, and of each fault that is yielded with its block."""
     for node in ast.walk(ast.parse(file.read_bytes())):
         match node:
-            case ast.Call(ast.Name("InputError" | "RuleError"), [*_, said]):
+            case ast.Call(ast.Name(name), [*_, said]) if name.endswith("Error"):
                 choices = [said.body, said.orelse] if isinstance(said, ast.IfExp) else [said]
                 yield from (str(choice.value) for choice in choices if isinstance(choice, ast.Constant))
             case ast.Yield(ast.Tuple([ast.Name("block"), ast.Constant(str(fault))])):

@@ -1,21 +1,18 @@
 """A project's pages: the list, adding to it, and the jobs that do the adding."""
 
-from typing import Any
-
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import jobs, pages, progress, uploads
+from annotator.campaign import jobs, pages, progress, queue, uploads
 from annotator.capture.crawl import Scope, Target
 from annotator.capture.urls import sites_in, urls_in
 from annotator.discourse.errors import InputError
 from annotator.pipeline.gathering import Wishes
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t
+from annotator.web.queue import just_left
 
 views = Blueprint("pages", __name__, url_prefix="/projects/<int:project_id>")
-
-_WAYS_TO_LEAVE = ("submitted", "skipped")
 
 
 @views.get("/")
@@ -30,29 +27,13 @@ def index() -> ResponseReturnValue:
         "pages.html",
         left=just_left(),
         listing=listing,
+        panel=queue.panel(reader(), here().project, here().user.id),
         screen=screen,
         size=size,
         scope=Scope(),
         removed=removed,
         **_jobs(),
     )
-
-
-@views.get("/next")
-def next_page() -> ResponseReturnValue:
-    after = request.args.get("after", 0, type=int) % 2**31
-    left: dict[str, Any] = {how: after for how in _WAYS_TO_LEAVE if how in request.args}
-    if page_id := progress.next_page(reader(), here().project, here().user.id, after):
-        return redirect(url_for("editor.show", page_id=page_id, **left))
-    flash(t("There is no other page for you to label."), "good")
-    return redirect(url_for(".index", **left))
-
-
-@views.post("/pages/<int:page_id>/reopen")
-def reopen() -> ResponseReturnValue:
-    with workspace().write() as session:
-        progress.reopen(session, here().page.id, here().user.id)
-    return redirect(url_for("editor.show"))
 
 
 @views.post("/pages")
@@ -111,15 +92,6 @@ def change_jobs(action: str) -> ResponseReturnValue:
     with workspace().write() as session:
         {"cancel": jobs.cancel, "retry": jobs.retry, "clear": jobs.clear}[action](session, here().project.id)
     return redirect(url_for(".index"))
-
-
-def just_left() -> dict[str, str] | None:
-    """The page that the address says was just submitted or skipped, and where to take that back."""
-    for how in _WAYS_TO_LEAVE:
-        page_id = request.args.get(how, 0, type=int) % 2**31
-        if page_id and (page := pages.get(reader(), here().project.id, page_id)):
-            return {"how": how, "title": page.title, "reopen": url_for("pages.reopen", page_id=page.id)}
-    return None
 
 
 def _jobs() -> dict[str, object]:

@@ -1,5 +1,7 @@
 """The list of projects, and a project's people and settings."""
 
+from typing import get_args
+
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
@@ -46,13 +48,15 @@ def team() -> ResponseReturnValue:
         return render_template(
             "people.html", members=members, invited=invited, link=link, days=people.LINK_DAYS
         )
-    role: Role = "lead" if request.form.get("role") == "lead" else "annotator"
+    role: Role = next((role for role in get_args(Role) if role == request.form.get("role")), "annotator")
     with workspace().write() as session:
         user = projects.enrol(session, here().project.id, _other(request.form["name"]), role)
         if user.password_hash is None and projects.may_reset(session, here().user, user):
             return _show_link(session, user)
     if role == "lead":
         flash(t("{name} is now a lead here.", name=user.name), "good")
+    elif role == "adjudicator":
+        flash(t("{name} is now an adjudicator here.", name=user.name), "good")
     else:
         flash(t("{name} is now an annotator here.", name=user.name), "good")
     return redirect(url_for(".team"))

@@ -6,18 +6,6 @@ from functools import cache
 from annotator.web.language import translated
 
 WITH_VALUES = (
-    "A name has 1 to {n} characters.",
-    "A password has at least {n} characters.",
-    "Give a reason, in at most {n} characters.",
-    "Nobody is called “{name}”.",
-    "The name “{name}” is taken.",
-    "There is already a project called “{name}”.",
-    "No page has been submitted.",
-    "No page has been submitted by {name}.",
-    "People differ on {n} page: {names}.",
-    "People differ on {n} pages: {names}.",
-    "These go out as gold, but someone has submitted them since: {names}.",
-    "The paper's loader reads only the first {n} blocks of a document, and these have more: {names}.",
     "Training needs a page to learn from and {n} to be judged on; there are {training} and {held_out}. "
     "dev/ and every fourth page are only judged on. "
     "Test pages, and those with a draft or a difference, do not count.",

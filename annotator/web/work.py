@@ -7,7 +7,7 @@ import msgspec
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import pages, preferences, progress, revisions, suggestions, work
+from annotator.campaign import pages, preferences, queue, revisions, suggestions, work
 from annotator.capture.limits import MEGABYTE
 from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError
@@ -40,7 +40,9 @@ def save() -> ResponseReturnValue:
     user, project, page = here().user, here().project, here().page
     revision = work.checked(project, pages.layout_of(reader(), page), _body(work.Draft))
     # Suggestions may have been turned off since the page was opened with them.
-    assisted = project.shows_suggestions or any(block.confidence is not None for block in revision.blocks)
+    assisted = suggestions.are_shown(project, page) or any(
+        block.confidence is not None for block in revision.blocks
+    )
     with workspace().write() as session:
         saved = work.save(session, page.id, user.id, revision, assisted=assisted)
     if saved.is_stale:
@@ -74,7 +76,7 @@ def revision(number: int) -> ResponseReturnValue:
 def skip() -> ResponseReturnValue:
     reason = _body(_Skip).reason
     with workspace().write() as session:
-        progress.skip(session, here().page.id, here().user.id, reason)
+        queue.skip(session, here().page.id, here().user.id, reason)
     return json_response({})
 
 
@@ -82,7 +84,7 @@ def skip() -> ResponseReturnValue:
 def ahead() -> ResponseReturnValue:
     """What to fetch now, so that the page after this one opens from the browser's cache."""
     project, page = here().project, here().page
-    page_id = progress.next_page(reader(), project, here().user.id, page.id)
+    page_id = queue.next_page(reader(), project, here().user.id, page.id)
     following = pages.get(reader(), project.id, page_id) if page_id else None
     if following is None:
         return json_response({"editor": None, "snapshot": None})

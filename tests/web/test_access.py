@@ -3,28 +3,19 @@ import re
 from support.trees import tree, write
 
 from annotator.campaign import people, projects
-from annotator.web.access import PERMISSIONS
+from annotator.web.access import who_may_use
 
 # What an annotator may use. It is written out here, so that a slip in the table is noticed.
-FOR_MEMBERS = {"pages.index", "pages.next_page", "editor.show", "editor.snapshot", "editor.asset"}
-FOR_MEMBERS |= {"editor.tour", "editor.tour_snapshot", "pages.reopen", "work.load", "work.save"}
+FOR_MEMBERS = {"pages.index", "queue.next_page", "editor.show", "editor.snapshot", "editor.asset"}
+FOR_MEMBERS |= {"editor.tour", "editor.tour_snapshot", "queue.reopen", "work.load", "work.save"}
 FOR_MEMBERS |= {"work.suggest", "work.history", "work.revision", "work.skip", "work.ahead"}
+FOR_MEMBERS |= {"queue.feedback", "queue.retry", "guideline.read", "search.index"}
 
 
 def requests_to(app, wanted):
-    values = {
-        "project_id": 1,
-        "page_id": 1,
-        "number": 1,
-        "name": "x",
-        "action": "clear",
-        "token": "x",
-        "filename": "icon.svg",
-    }
     for rule in filter(wanted, app.url_map.iter_rules()):
-        url = app.url_map.bind("localhost").build(
-            rule.endpoint, {name: values[name] for name in rule.arguments}
-        )
+        url = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
+        url = re.sub(r"<[^>]*>", "1", url)
         for method in rule.methods - {"HEAD", "OPTIONS"}:
             yield rule.endpoint, method, url
 
@@ -35,7 +26,7 @@ def submit_form(client, url, **fields):
 
 
 def test_every_route_is_in_the_table_and_closed_to_the_signed_out(app):
-    assert set(PERMISSIONS) == set(app.view_functions)
+    assert all(map(who_may_use, app.view_functions))
     for_anyone = ("static", "editor_script", "accounts.sign_in", "accounts.join", "language.choose")
     for _, method, url in requests_to(app, lambda rule: rule.endpoint not in for_anyone):
         response = app.test_client().open(url, method=method)

@@ -1,0 +1,1 @@
+"""What reports and search keep of submissions. All of it can be made again."""

@@ -1,0 +1,1 @@
+"""How a project's pages are drawn into splits."""

@@ -1,0 +1,8 @@
+"""What reports and search keep."""
+
+revision = "0005"
+down_revision = "0004"
+
+
+def upgrade() -> None:
+    pass
