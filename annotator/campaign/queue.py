@@ -1,6 +1,6 @@
 """Which page a person labels next, and putting one off or taking it back."""
 
-from sqlalchemy import Select, select
+from sqlalchemy import ColumnElement, Select, select, true
 from sqlalchemy.orm import Session
 
 from annotator.campaign import work
@@ -63,6 +63,11 @@ def finished_by(user_id: int) -> Select[int]:
 def may_open(session: Session, project: Project, page: Page, user_id: int) -> bool:
     """Whether an annotator may open a page. Leads and adjudicators always may."""
     return True
+
+
+def visible_to(session: Session, project: Project, user_id: int) -> ColumnElement[bool]:
+    """The condition on Page for what a person may list and search."""
+    return true()
 
 
 def panel(session: Session, project: Project, user_id: int) -> object:

@@ -8,7 +8,8 @@ from sqlalchemy.orm import Session
 
 from annotator.campaign import work
 from annotator.discourse.blocks import Block
-from annotator.store.models import Revision
+from annotator.discourse.relabelling import relabelled
+from annotator.store.models import Kind, Page, Project, Revision
 
 
 class Entry(Struct):
@@ -19,9 +20,9 @@ class Entry(Struct):
     is_submitted: bool
 
 
-def listing(session: Session, page_id: int, user_id: int) -> list[Entry]:
+def listing(session: Session, page_id: int, user_id: int, kind: Kind = "work") -> list[Entry]:
     """The latest first."""
-    annotation = work.annotation_of(session, page_id, user_id)
+    annotation = work.annotation_of(session, page_id, user_id, kind)
     if annotation is None:
         return []
     query = select(Revision.number, Revision.saved_at, Revision.is_stale).filter_by(
@@ -39,8 +40,12 @@ def listing(session: Session, page_id: int, user_id: int) -> list[Entry]:
     ]
 
 
-def blocks_of(session: Session, page_id: int, user_id: int, number: int) -> list[Block] | None:
-    annotation = work.annotation_of(session, page_id, user_id)
+def blocks_of(
+    session: Session, page_id: int, user_id: int, number: int, kind: Kind = "work"
+) -> list[Block] | None:
+    annotation = work.annotation_of(session, page_id, user_id, kind)
     if annotation is None:
         return None
-    return session.scalar(select(Revision.blocks).filter_by(annotation_id=annotation.id, number=number))
+    blocks = session.scalar(select(Revision.blocks).filter_by(annotation_id=annotation.id, number=number))
+    project = session.get_one(Project, session.get_one(Page, page_id).project_id)
+    return None if blocks is None else relabelled(blocks, project.schema)

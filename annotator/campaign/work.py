@@ -48,10 +48,10 @@ def annotation_of(session: Session, page_id: int, author_id: int, kind: Kind = "
     )
 
 
-def load(session: Session, project: Project, page: Page, user_id: int) -> Work:
+def load(session: Session, project: Project, page: Page, user_id: int, kind: Kind = "work") -> Work:
     """The user's latest revision, or else what they start from. It stores nothing."""
     assisted = suggestions.are_shown(project, page)
-    if annotation := annotation_of(session, page.id, user_id):
+    if annotation := annotation_of(session, page.id, user_id, kind):
         blocks = session.scalars(
             select(Revision.blocks).filter_by(annotation_id=annotation.id, number=annotation.current)
         ).one()
@@ -76,7 +76,14 @@ def checked(project: Project, layout: Layout | None, draft: Draft) -> Revision:
 
 
 def save(
-    session: Session, page_id: int, author_id: int, revision: Revision, *, assisted: bool, kind: Kind = "work"
+    session: Session,
+    page_id: int,
+    author_id: int,
+    revision: Revision,
+    *,
+    assisted: bool,
+    kind: Kind = "work",
+    seconds: int = 0,
 ) -> Saved:
     """Add a revision. One that is based on an old revision is kept too, but does not become current."""
     annotation = annotation_of(session, page_id, author_id, kind)
@@ -84,13 +91,16 @@ def save(
         session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
     if annotation is None:
         kind = kind if kind == "gold" else assignments.kind_for(session, page_id, author_id)
-        return begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
+        saved = begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
+        revision.annotation.seconds = seconds
+        return saved
     if sent := session.scalar(select(Revision).filter_by(annotation_id=annotation.id, token=revision.token)):
         return Saved(annotation.current if sent.is_stale else sent.number, sent.is_stale)
     last = session.scalars(select(func.max(Revision.number)).filter_by(annotation_id=annotation.id)).one()
     revision.annotation_id, revision.number = annotation.id, last + 1
     revision.is_stale = revision.based_on != annotation.current
     session.add(revision)
+    annotation.seconds += seconds
     if not revision.is_stale:
         annotation.current = revision.number
         annotation.assisted |= assisted
