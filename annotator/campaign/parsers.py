@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from annotator.campaign import pages, submissions
 from annotator.discourse.blocks import kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
+from annotator.discourse.relabelling import renamed
 from annotator.discourse.schema import Schema
 from annotator.discourse.scores import Tally, tally
 from annotator.parsing.tree import Example, Parser, adapt
@@ -89,8 +90,8 @@ def train(given: Lesson, schema: Schema, rival: Parser) -> Attempt:
             "dev/ and every fourth page are only judged on. "
             "Test pages, and those with a draft or a difference, do not count."
         )
-    own, bundled = _tallies(parser, fair), _tallies(Parser.bundled(), fair)
-    to_beat = bundled if rival is Parser.bundled() else _tallies(rival, fair)
+    own, bundled = _tallies(parser, fair, schema), _tallies(Parser.bundled(), fair, schema)
+    to_beat = bundled if rival is Parser.bundled() else _tallies(rival, fair, schema)
     trained = TrainedParser(
         page_ids=list(given.training),
         held_out=len(fair),
@@ -139,10 +140,11 @@ def configure(session: Session, project_id: int, *, learns: bool, uncertain_firs
     project.learns, project.uncertain_first = learns, uncertain_first
 
 
-def _tallies(parser: Parser, examples: Sequence[Example]) -> list[Tally]:
+def _tallies(parser: Parser, examples: Sequence[Example], schema: Schema) -> list[Tally]:
     return [
         tally(
-            kept(page.blocks), standalone(parser.complete(unlabelled(page.blocks), page.layout), page.layout)
+            kept(page.blocks),
+            renamed(standalone(parser.complete(unlabelled(page.blocks), page.layout), page.layout), schema),
         )
         for page in examples
     ]

@@ -13,6 +13,7 @@ from annotator.discourse.schema import WEBDP
 from annotator.store.models import Job, Membership, Page, Project, Role, User
 
 FIRST_NAME = "My project"
+LONGEST_GUIDELINE = 200_000
 
 
 def create(session: Session, name: str, *, is_demo: bool = False) -> Project:
@@ -70,11 +71,25 @@ def to_add_to(workspace: Workspace, name: str | None) -> Iterator[Project]:
                 session.execute(delete(Project).filter_by(id=project.id))
 
 
-def change(session: Session, project_id: int, *, name: str, shows_suggestions: bool) -> None:
+def change(
+    session: Session,
+    project_id: int,
+    *,
+    name: str,
+    shows_suggestions: bool,
+    suggests_everywhere: bool = False,
+) -> None:
     project = session.get_one(Project, project_id)
     if _find(session, name) not in (None, project):
         raise InputError("There is already a project called “{name}”.", name=name)
     project.name, project.shows_suggestions = names.tidy(name), shows_suggestions
+    project.suggests_everywhere = suggests_everywhere
+
+
+def set_guideline(session: Session, project_id: int, markdown: str) -> None:
+    if len(markdown) > LONGEST_GUIDELINE:
+        raise InputError("A guideline has at most {n} characters.", n=f"{LONGEST_GUIDELINE:,}")
+    session.get_one(Project, project_id).guideline = markdown.replace("\r\n", "\n").replace("\0", "").strip()
 
 
 def role_of(session: Session, project_id: int, user: User) -> Role | None:

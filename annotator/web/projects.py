@@ -34,8 +34,14 @@ def settings() -> ResponseReturnValue:
     if request.method == "GET":
         return render_template("settings.html")
     with workspace().write() as session:
-        shows = "suggestions" in request.form
-        projects.change(session, here().project.id, name=request.form["name"], shows_suggestions=shows)
+        where = request.form.get("suggestions", "off")
+        projects.change(
+            session,
+            here().project.id,
+            name=request.form["name"],
+            shows_suggestions=where != "off",
+            suggests_everywhere=where == "everywhere",
+        )
     flash(t("The settings are saved."), "good")
     return redirect(url_for(".settings"))
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from annotator.discourse.blocks import Block, bare, kept, standalone
 from annotator.discourse.errors import InputError
 from annotator.discourse.layout import Layout
+from annotator.discourse.relabelling import renames
 from annotator.discourse.schema import WEBDP, Schema
 from annotator.learning.folds import folds_by_group
 from annotator.parsing.tree.blending import UNTRAINED, fit_blends
@@ -58,7 +60,13 @@ def adapt(examples: Sequence[Example], schema: Schema = WEBDP, base: Parser | No
     names = (
         [relation.name for relation in side] for side in (schema.parent_relations, schema.sibling_relations)
     )
-    scorers = tune_scorers(model.scorers, golds, *names)
+    today = renames(schema)
+    known = replace(
+        model.scorers,
+        parent_names=[today.get(name, name) for name in model.scorers.parent_names],
+        sibling_names=[today.get(name, name) for name in model.scorers.sibling_names],
+    )
+    scorers = tune_scorers(known, golds, *names)
     pages = [*model.pages, *(example.name for example in examples)]
     return Parser(Model(pages, scorers, model.blends, [*model.marks, *_marks(examples)]))
 
