@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import pages
+from annotator.campaign import kinship, pages, splits
 from annotator.campaign.workspace import Workspace
 from annotator.capture.browser import Browser
 from annotator.capture.crawl import Robots
-from annotator.discourse.blocks import standalone
 from annotator.discourse.wording import counted
 from annotator.parsing.tree import Parser
 from annotator.pipeline.batches import Outcome
@@ -48,17 +47,20 @@ def gatherer(
 def store(session: Session, project_id: int, parsed: ParsedPage) -> Outcome:
     """Keep a page, unless the project has it already."""
     source, snapshot, blocks = parsed
-    same = {"content": Page.fingerprint == pages.fingerprint(standalone(blocks, snapshot.layout))}
+    summary = pages.Summary.of(blocks, snapshot)
+    same = {"content": Page.fingerprint == summary.fingerprint}
     # The URL that a saved file states may be its site's, and not its own.
     if source.is_live:
         same = {"URL": (Page.url == snapshot.url) & Page.was_live, **same}
     for what, condition in same.items():
         if twin := session.scalar(select(Page.name).where(pages.of_project(project_id), condition)):
             return _duplicate(source.label, twin, what)
-    page = pages.create(
-        session, project_id, pages.free_name(session, project_id, source.name), blocks, snapshot
-    )
+    name = pages.free_name(session, project_id, source.name)
+    page = pages.create(session, project_id, name, blocks, snapshot, summary=summary)
     page.was_live = source.is_live
+    # Beside a capture it costs nothing, and the first draw need not read every layout.
+    kinship.sign(session, [page.id])
+    splits.place(session, project_id, [page])
     missing = f"; {counted(page.missing_pictures, 'picture')} did not load" if page.missing_pictures else ""
     return Outcome(
         "done", f"{source.label}: added as “{page.name}”, with {counted(page.block_count, 'block')}{missing}"

@@ -1,11 +1,13 @@
 """Stored pages: keeping a snapshot, and reading it back."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
 from annotator.campaign import names
@@ -18,7 +20,23 @@ from annotator.store.models import Asset, Page
 
 _LONGEST_TITLE = 200
 _CACHED_LAYOUTS = 32
+_LOT = 500
 _layouts: dict[str, Layout] = {}
+_T = TypeVar("_T")
+
+
+class Summary(NamedTuple):
+    """What a page's row holds of its content."""
+
+    title: str
+    fingerprint: str
+    block_count: int
+
+    @classmethod
+    def of(cls, start: list[Block], snapshot: Snapshot | None) -> Self:
+        tree = standalone(start, snapshot.layout if snapshot else None)
+        title = (snapshot and snapshot.layout.title) or next(iter(texts_of(tree)), "")
+        return cls(title, fingerprint(tree), len(tree))
 
 
 def get(session: Session, project_id: int, page_id: int) -> Page | None:
@@ -43,16 +61,18 @@ def create(
     start: list[Block],
     snapshot: Snapshot | None,
     split: str | None = None,
+    summary: Summary | None = None,
 ) -> Page:
-    tree = standalone(start, snapshot.layout if snapshot else None)
+    """Follow it with `splits.place`, once for all the pages that are made together."""
+    summary = summary or Summary.of(start, snapshot)
     page = Page(
         project_id=project_id,
         name=name,
         name_key=names.key(name),
         split=split,
-        title=((snapshot and snapshot.layout.title) or next(iter(texts_of(tree)), name))[:_LONGEST_TITLE],
-        fingerprint=fingerprint(tree),
-        block_count=len(tree),
+        title=(summary.title or name)[:_LONGEST_TITLE],
+        fingerprint=summary.fingerprint,
+        block_count=summary.block_count,
         start=start,
     )
     session.add(page)
@@ -95,6 +115,44 @@ def restore(session: Session, project_id: int, page_id: int) -> None:
         if page.id == page_id:
             page.name = free_name(session, project_id, page.name)
             page.is_removed, page.name_key = False, names.key(page.name)
+
+
+def make_room(session: Session, project_id: int, arriving: Mapping[int, str | None]) -> int:
+    """Rename those pages whose name is taken in the split that they are bound for. Returns how many.
+
+    No split counts as train, where it is exported.
+    """
+    keys: dict[int, str] = {}
+    for some in in_lots(arriving):
+        named = session.execute(select(Page.id, Page.name).where(Page.id.in_(some)))
+        keys |= {page_id: names.key(name) for page_id, name in named}
+    taken = set()
+    for some_keys in in_lots(set(keys.values())):
+        held = select(Page.id, Page.name_key, Page.split).filter_by(project_id=project_id)
+        namesakes = session.execute(held.where(Page.name_key.in_(some_keys)))
+        taken |= {(key, split or "train") for page_id, key, split in namesakes if page_id not in arriving}
+    clashing = []
+    for page_id, key in sorted(keys.items()):
+        if (place := (key, arriving[page_id] or "train")) in taken:
+            clashing.append(session.get_one(Page, page_id))
+        taken.add(place)
+    coming = set(keys.values())
+    for page in clashing:
+        wanted = (name for name in numbered(page.name) if names.key(name) not in coming)
+        page.name = next(name for name in wanted if not with_name(session, project_id, name))
+        page.name_key = names.key(page.name)
+    return len(clashing)
+
+
+def change(session: Session, page_ids: Iterable[int], **values: object) -> None:
+    for some in in_lots(page_ids):
+        session.execute(update(Page).where(Page.id.in_(some)).values(values))
+
+
+def in_lots(values: Iterable[_T]) -> Iterator[list[_T]]:
+    """Few enough at a time for an IN list."""
+    rest = iter(values)
+    return iter(lambda: list(islice(rest, _LOT)), [])
 
 
 def of_project(project_id: int) -> ColumnElement[bool]:

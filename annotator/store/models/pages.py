@@ -4,6 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import (
     ForeignKey,
+    Index,
     UniqueConstraint,
 )
 from sqlalchemy.orm import Mapped, mapped_column
@@ -11,10 +12,16 @@ from sqlalchemy.orm import Mapped, mapped_column
 from annotator.discourse.blocks import Block
 from annotator.store.models.base import Base, Packed, now
 
+_LISTED = ("split", "batch", "is_overlap", "removal", "block_count", "source", "title")
+
 
 class Page(Base):
     __tablename__ = "pages"
-    __table_args__ = (UniqueConstraint("project_id", "name_key", "split"),)
+    __table_args__ = (
+        UniqueConstraint("project_id", "name_key", "split"),
+        # Rows are long, so what lists filter and sort by is read from here.
+        Index("ix_pages_listed", "project_id", "is_removed", "id", *_LISTED),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"), index=True)
@@ -33,6 +40,8 @@ class Page(Base):
     was_live: Mapped[bool] = mapped_column(default=False)
     """It was fetched from its URL. A saved file only states one."""
     is_removed: Mapped[bool] = mapped_column(default=False)
+    removal: Mapped[int | None]
+    """The number of its latest removal, which the pages that were removed with it share."""
     added_at: Mapped[datetime] = mapped_column(default=now)
     fingerprint: Mapped[str] = mapped_column(index=True)
     """A hash of its main content, by which a duplicate is known."""
