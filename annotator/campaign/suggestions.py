@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
-from annotator.campaign import pages
+from annotator.campaign import handouts, pages
 from annotator.discourse.blocks import BY_HAND, Block, kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.relabelling import relabelled
@@ -45,6 +45,11 @@ def are_shown(project: Project, page: Page) -> bool:
     return project.shows_suggestions and (project.suggests_everywhere or not is_measured)
 
 
+def are_shown_to(session: Session, project: Project, page: Page, user_id: int) -> bool:
+    """Practice is unaided too."""
+    return are_shown(project, page) and handouts.given_as(session, page.id, user_id) != "practice"
+
+
 def starting_blocks(session: Session, project: Project, page: Page) -> list[Block]:
     if not are_shown(project, page):
         return unlabelled(page.start)
@@ -60,9 +65,11 @@ def _first_suggestions(session: Session, project: Project, page: Page) -> list[B
     return parser_of(session, trained).complete(page.start, pages.layout_of(session, page))
 
 
-def suggest(session: Session, project: Project, page: Page, blocks: list[Block]) -> list[Block]:
+def suggest(
+    session: Session, project: Project, page: Page, blocks: list[Block], user_id: int = 0
+) -> list[Block]:
     """The blocks, with whatever is unreviewed decoded again around the decisions."""
-    if not are_shown(project, page):
+    if not are_shown_to(session, project, page, user_id):
         raise InputError("Suggestions are off on this page.")
     layout = pages.layout_of(session, page)
     blocks = relabelled(blocks, project.schema)

@@ -3,11 +3,12 @@
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import assignments, indexing, suggestions
-from annotator.discourse.blocks import Block, standalone
+from annotator.campaign import feedback, handouts, indexing, practice, suggestions
+from annotator.discourse.blocks import Block, kept, standalone, unlabelled
 from annotator.discourse.layout import Layout
 from annotator.discourse.relabelling import relabelled
 from annotator.discourse.rules import check_complete, check_draft
@@ -50,7 +51,7 @@ def annotation_of(session: Session, page_id: int, author_id: int, kind: Kind = "
 
 def load(session: Session, project: Project, page: Page, user_id: int, kind: Kind = "work") -> Work:
     """The user's latest revision, or else what they start from. It stores nothing."""
-    assisted = suggestions.are_shown(project, page)
+    assisted = suggestions.are_shown_to(session, project, page, user_id)
     if annotation := annotation_of(session, page.id, user_id, kind):
         blocks = session.scalars(
             select(Revision.blocks).filter_by(annotation_id=annotation.id, number=annotation.current)
@@ -62,7 +63,8 @@ def load(session: Session, project: Project, page: Page, user_id: int, kind: Kin
             assisted,
             annotation.return_note,
         )
-    return Work(suggestions.starting_blocks(session, project, page), None, False, assisted)
+    start = suggestions.starting_blocks(session, project, page) if assisted else unlabelled(page.start)
+    return Work(start, None, False, assisted)
 
 
 def checked(project: Project, layout: Layout | None, draft: Draft) -> Revision:
@@ -90,7 +92,7 @@ def save(
     if revision.tree is not None and kind == "work":
         session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
     if annotation is None:
-        kind = kind if kind == "gold" else assignments.kind_for(session, page_id, author_id)
+        kind = kind if kind == "gold" else handouts.given_as(session, page_id, author_id) or "work"
         saved = begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
         revision.annotation.seconds = seconds
         return saved
@@ -99,15 +101,15 @@ def save(
     last = session.scalars(select(func.max(Revision.number)).filter_by(annotation_id=annotation.id)).one()
     revision.annotation_id, revision.number = annotation.id, last + 1
     revision.is_stale = revision.based_on != annotation.current
-    session.add(revision)
     annotation.seconds += seconds
+    if revision.tree is not None and feedback.is_adjudicated(session, annotation):
+        annotation.blind = annotation.blind or annotation.submitted
+    session.add(revision)
     if not revision.is_stale:
         annotation.current = revision.number
         annotation.assisted |= assisted
         if revision.tree is not None:
-            revision.supersedes, annotation.submitted = annotation.submitted, revision.number
-            annotation.return_note = None
-            indexing.add(session, revision)
+            _submit(session, annotation, revision)
     return Saved(annotation.current, revision.is_stale)
 
 
@@ -115,11 +117,28 @@ def begin(
     session: Session, page_id: int, author_id: int, revision: Revision, *, assisted: bool, kind: Kind = "work"
 ) -> Saved:
     """A person's first revision of a page. Any base will do, as after a restore from an older backup."""
-    revision.number, submitted = 1, None if revision.tree is None else 1
-    revision.annotation = Annotation(
-        page_id=page_id, author_id=author_id, kind=kind, assisted=assisted, current=1, submitted=submitted
-    )
+    annotation = Annotation(page_id=page_id, author_id=author_id, kind=kind, assisted=assisted, current=1)
+    revision.number, revision.annotation = 1, annotation
     session.add(revision)
-    if submitted:
-        indexing.add(session, revision)
+    if revision.tree is not None:
+        _submit(session, annotation, revision)
     return Saved(1)
+
+
+def _submit(session: Session, annotation: Annotation, revision: Revision) -> None:
+    revision.supersedes, annotation.submitted = annotation.submitted, revision.number
+    annotation.return_note = None
+    if annotation.assisted and annotation.kind != "gold":
+        annotation.suggested, annotation.changed = _suggested_and_changed(revision.blocks)
+    indexing.add(session, revision)
+    if annotation.kind == "practice":
+        # Its feedback is theirs to read from now on.
+        annotation.blind = annotation.blind or revision.number
+        project_id = session.get_one(Page, annotation.page_id).project_id
+        practice.judge(session, project_id, annotation.author_id)
+
+
+def _suggested_and_changed(blocks: list[Block]) -> tuple[int, int]:
+    """A block is changed if its cut, an edge or a relation was set by hand, or if it was left out by hand."""
+    by_hand = sum("hand" in astuple(block.origins) for block in blocks)
+    return by_hand + sum("hand" not in astuple(block.origins) for block in kept(blocks)), by_hand

@@ -7,13 +7,14 @@ import msgspec
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import pages, preferences, queue, revisions, suggestions, work
+from annotator.campaign import handouts, pages, preferences, queue, revisions, suggestions, work
 from annotator.capture.limits import MEGABYTE
 from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError
 from annotator.web.context import here, reader, workspace
 from annotator.web.errors import json_error, json_response
 from annotator.web.language import t
+from annotator.web.queue import hand_next
 
 views = Blueprint("work", __name__, url_prefix="/api")
 
@@ -38,13 +39,14 @@ def load() -> ResponseReturnValue:
 @views.put(f"{_PAGE}/work")
 def save() -> ResponseReturnValue:
     user, project, page = here().user, here().project, here().page
-    revision = work.checked(project, pages.layout_of(reader(), page), _body(work.Draft))
+    draft = _body(work.Draft)
+    revision = work.checked(project, pages.layout_of(reader(), page), draft)
     # Suggestions may have been turned off since the page was opened with them.
-    assisted = suggestions.are_shown(project, page) or any(
+    assisted = suggestions.are_shown_to(reader(), project, page, user.id) or any(
         block.confidence is not None for block in revision.blocks
     )
     with workspace().write() as session:
-        saved = work.save(session, page.id, user.id, revision, assisted=assisted)
+        saved = work.save(session, page.id, user.id, revision, assisted=assisted, seconds=draft.seconds)
     if saved.is_stale:
         return json_error(
             409,
@@ -56,9 +58,9 @@ def save() -> ResponseReturnValue:
 
 @views.post(f"{_PAGE}/suggestions")
 def suggest() -> ResponseReturnValue:
-    return json_response(
-        _Blocks(suggestions.suggest(reader(), here().project, here().page, _body(_Blocks).blocks))
-    )
+    user, project, page = here().user, here().project, here().page
+    blocks = suggestions.suggest(reader(), project, page, _body(_Blocks).blocks, user.id)
+    return json_response(_Blocks(blocks))
 
 
 @views.get(f"{_PAGE}/revisions")
@@ -84,7 +86,9 @@ def skip() -> ResponseReturnValue:
 def ahead() -> ResponseReturnValue:
     """What to fetch now, so that the page after this one opens from the browser's cache."""
     project, page = here().project, here().page
-    page_id = queue.next_page(reader(), project, here().user.id, page.id)
+    # Feedback comes after a practice page, and cannot be fetched before the submit.
+    is_practice = handouts.given_as(reader(), page.id, here().user.id) == "practice"
+    page_id = None if is_practice else hand_next(page.id)
     following = pages.get(reader(), project.id, page_id) if page_id else None
     if following is None:
         return json_response({"editor": None, "snapshot": None})
