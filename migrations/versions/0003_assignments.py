@@ -25,7 +25,7 @@ def upgrade() -> None:
     op.create_table(
         "standards",
         _key("project"),
-        sa.Column("pass_mark", sa.Float(), nullable=False),
+        sa.Column("pass_mark", sa.Double(), nullable=False),
         sa.Column("check_every", sa.Integer(), nullable=False),
     )
     op.create_table("practice_pages", _key("page"))
