@@ -1,7 +1,7 @@
 """Which pages belong in one split: those of one source, and near-duplicates."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from sqlalchemy import insert, select
 from sqlalchemy.orm import Session, undefer
@@ -23,13 +23,15 @@ def sign(session: Session, page_ids: Collection[int]) -> None:
         _keep(session, _missing_signatures(session, some))
 
 
+def unsigned(session: Session, project_id: int) -> Sequence[int]:
+    lacking = Page.id.not_in(select(Signature.page_id))
+    return session.scalars(select(Page.id).where(pages.of_project(project_id), lacking)).all()
+
+
 def sign_project(workspace: Workspace, project_id: int) -> None:
-    """The same for every page of a project, without keeping annotators from saving."""
+    """Sign every page of a project, without keeping annotators from saving."""
     with workspace.read() as session:
-        unsigned = select(Page.id).where(
-            pages.of_project(project_id), Page.id.not_in(select(Signature.page_id))
-        )
-        page_ids = session.scalars(unsigned).all()
+        page_ids = unsigned(session, project_id)
     for some in pages.in_lots(page_ids):
         with workspace.read() as session:
             made = _missing_signatures(session, some)
@@ -71,9 +73,9 @@ def groups(sources: Mapping[int, str], pairs: Iterable[Pair]) -> list[list[int]]
 
 
 def _missing_signatures(session: Session, page_ids: list[int]) -> dict[int, bytes]:
-    unsigned = select(Page).outerjoin(Signature).where(Page.id.in_(page_ids), Signature.page_id.is_(None))
+    lacking = select(Page).outerjoin(Signature).where(Page.id.in_(page_ids), Signature.page_id.is_(None))
     made = {}
-    for page in session.scalars(unsigned.options(undefer(Page.start))):
+    for page in session.scalars(lacking.options(undefer(Page.start))):
         blocks = kept(page.start)
         layout = None if all(block.content for block in blocks) else pages.layout_of(session, page)
         made[page.id] = minhash.signature("".join(texts_of(blocks, layout)) or page.fingerprint)

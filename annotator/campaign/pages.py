@@ -100,23 +100,6 @@ def attach(session: Session, page: Page, snapshot: Snapshot, start: list[Block])
     )
 
 
-def remove(session: Session, page_id: int) -> None:
-    """Take a page out of lists, scores and exports, and free its name. It and its labels stay stored."""
-    page = session.get_one(Page, page_id)
-    page.is_removed, page.name_key = True, f"/removed/{page.id}"
-
-
-def removed(session: Session, project_id: int) -> list[Page]:
-    return list(session.scalars(select(Page).filter_by(project_id=project_id, is_removed=True)))
-
-
-def restore(session: Session, project_id: int, page_id: int) -> None:
-    for page in removed(session, project_id):
-        if page.id == page_id:
-            page.name = free_name(session, project_id, page.name)
-            page.is_removed, page.name_key = False, names.key(page.name)
-
-
 def make_room(session: Session, project_id: int, arriving: Mapping[int, str | None]) -> int:
     """Rename those pages whose name is taken in the split that they are bound for. Returns how many.
 

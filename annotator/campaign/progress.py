@@ -1,57 +1,98 @@
-"""Who has done or skipped which page."""
+"""How far each person and the project have got. Practice and gold checks are left out."""
 
-from collections import defaultdict
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from typing import get_args
 
-from sqlalchemy import func, select
+from msgspec import Struct
+from sqlalchemy import ColumnElement, case, func, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import queue
-from annotator.campaign.pages import of_project
-from annotator.store.models import Annotation, Kind, Page, Skip, User
-
-PAGES_A_SCREEN = 100
+from annotator.campaign import pages, projects, states
+from annotator.store.models import Annotation, Page, User
 
 
-class Mark(NamedTuple):
-    author: User
-    kind: Kind
-    is_submitted: bool
-    is_edited_since: bool
-    """The submission still counts, and there is a draft on top of it."""
+class Effort(Struct):
+    seconds: int = 0
+    """Active time in the editor, drafts included."""
+    seconds_a_page: float | None = None
+    """The mean over submitted pages that took any time, which imported ones did not."""
+    suggested: int = 0
+    """Blocks of their submissions that began as suggestions."""
+    changed: int = 0
 
 
-class Listing(NamedTuple):
-    rows: list[tuple[Page, list[Mark], list[Skip]]]
-    total: int
+class Person(Struct):
+    id: int
+    name: str
+    is_member: bool
+    pages: dict[str, int]
+    """By stage."""
+    effort: Effort
+
+
+class Progress(Struct):
+    pages: int
     submitted: int
-    """By the person who is looking, as is `skipped`."""
-    skipped: int
+    """By at least one person."""
+    gold: int
+    unassigned: int
+    people: list[Person]
+    """Annotators, and whoever else has pages or work."""
 
 
-def listing(session: Session, project_id: int, user_id: int, screen: int, *, everyones: bool) -> Listing:
-    in_project = of_project(project_id)
-    query = select(Page).where(in_project).order_by(Page.id)
-    pages = list(session.scalars(query.offset(screen * PAGES_A_SCREEN).limit(PAGES_A_SCREEN)))
-    marked = select(Annotation, User).join(User).where(Annotation.page_id.in_([page.id for page in pages]))
-    marks = defaultdict(list)
-    for annotation, author in session.execute(marked.order_by(User.name_key)):
-        is_submitted = annotation.submitted is not None
-        is_edited_since = is_submitted and annotation.current != annotation.submitted
-        if annotation.kind == "gold":
-            is_shown = everyones and is_submitted
-        else:
-            is_shown = everyones or author.id == user_id
-        if is_shown:
-            marks[annotation.page_id].append(Mark(author, annotation.kind, is_submitted, is_edited_since))
-    skips = defaultdict(list)
-    for skipped in session.scalars(select(Skip).where(Skip.page_id.in_([page.id for page in pages]))):
-        if everyones or skipped.user_id == user_id:
-            skips[skipped.page_id].append(skipped)
-    count = select(func.count()).select_from(Page).where(in_project)
-    return Listing(
-        [(page, marks[page.id], skips[page.id]) for page in pages],
-        session.scalars(count).one(),
-        session.scalars(count.where(Page.id.in_(queue.finished_by(user_id)))).one(),
-        session.scalars(count.where(Page.id.in_(queue.skipped_by(user_id)))).one(),
+def of_project(session: Session, project_id: int) -> Progress:
+    in_project = pages.of_project(project_id)
+    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    for stage in get_args(states.Stage):
+        rows = states.at(stage).subquery()
+        by_person = select(rows.c.user_id, func.count()).group_by(rows.c.user_id)
+        for user_id, count in session.execute(by_person.where(rows.c.page_id.in_(select(Page.id).where(in_project)))):
+            counts[user_id][stage] = count
+    roles = {user.id: role for user, role in projects.members(session, project_id)}
+    listed = counts.keys() | {user_id for user_id, role in roles.items() if role == "annotator"}
+    efforts = _efforts(session, project_id)
+    people = [
+        Person(
+            user.id,
+            user.name,
+            user.id in roles,
+            {stage: counts[user.id][stage] for stage in get_args(states.Stage)},
+            efforts.get(user.id, Effort()),
+        )
+        for user in session.scalars(select(User).where(User.id.in_(listed)).order_by(User.name_key))
+    ]
+
+    def total(*conditions: ColumnElement[bool]) -> int:
+        return session.scalars(select(func.count()).select_from(Page).where(in_project, *conditions)).one()
+
+    return Progress(
+        total(),
+        total(Page.id.in_(states.pages_in(states.at("submitted"), of=None))),
+        total(Page.id.in_(states.gold())),
+        total(Page.id.not_in(states.pages_in(states.at("assigned"), of=None))),
+        people,
     )
+
+
+def people(session: Session, project_id: int) -> list[tuple[int, str, bool]]:
+    """The id and name of each member and of each who left work behind, and whether they are a member."""
+    members = {user.id for user, _ in projects.members(session, project_id)}
+    has_work = select(Annotation.id).join(Page).where(Annotation.author_id == User.id, Page.project_id == project_id)
+    users = select(User.id, User.name).where(User.id.in_(members) | has_work.exists()).order_by(User.name_key)
+    return [(user_id, name, user_id in members) for user_id, name in session.execute(users)]
+
+
+def _efforts(session: Session, project_id: int) -> dict[int, Effort]:
+    is_submitted = Annotation.submitted.is_not(None)
+    sums = states.begun().with_only_columns(
+        Annotation.author_id,
+        func.sum(Annotation.seconds),
+        func.avg(case((is_submitted & (Annotation.seconds > 0), Annotation.seconds))),
+        func.sum(case((is_submitted, Annotation.suggested), else_=0)),
+        func.sum(case((is_submitted, Annotation.changed), else_=0)),
+    )
+    sums = sums.where(Annotation.page_id.in_(select(Page.id).where(pages.of_project(project_id))))
+    return {
+        user_id: Effort(seconds, mean and float(mean), suggested, changed)
+        for user_id, seconds, mean, suggested, changed in session.execute(sums.group_by(Annotation.author_id))
+    }

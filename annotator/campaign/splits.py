@@ -86,7 +86,7 @@ def place_ids(session: Session, project_id: int, page_ids: Collection[int]) -> N
     if not page_ids or not (plan := plan_of(session, project_id)):
         return
     if plan.keeps_duplicates:
-        kinship.sign(session, page_ids)
+        kinship.sign(session, kinship.unsigned(session, project_id))
     rows = select(Page.id, Page.source, Page.split).where(pages.of_project(project_id))
     kin = {row for some in pages.in_lots(page_ids) for row in session.execute(rows.where(Page.id.in_(some)))}
     if not (unsplit := {row.id for row in kin if row.split is None}):
