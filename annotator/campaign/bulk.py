@@ -79,7 +79,9 @@ def _give_back(session: Session, chosen: set[int], action: Action) -> Done:
     found = [(page_id, author_id) for page_id, author_id in session.execute(submitted) if page_id in chosen]
     if len(found) > MOST_RETURNED:
         raise InputError(
-            "That is {n} submissions, and at most {most} can be returned at once.", n=len(found), most=MOST_RETURNED
+            "That is {n} submissions, and at most {most} can be returned at once.",
+            n=len(found),
+            most=MOST_RETURNED,
         )
     return Done(sum(feedback.give_back(session, *each, action.note) for each in found))
 
@@ -87,7 +89,9 @@ def _give_back(session: Session, chosen: set[int], action: Action) -> Done:
 def _remove(session: Session, project_id: int, chosen: list[int]) -> Done:
     """Take pages out of lists, scores and exports, and free their names. They and their labels stay stored."""
     removal = (session.scalar(select(func.max(Page.removal)).filter_by(project_id=project_id)) or 0) + 1
-    pages.change(session, chosen, is_removed=True, removal=removal, name_key="/removed/" + cast(Page.id, String))
+    pages.change(
+        session, chosen, is_removed=True, removal=removal, name_key="/removed/" + cast(Page.id, String)
+    )
     return Done(len(chosen), removal=removal)
 
 

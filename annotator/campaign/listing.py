@@ -57,7 +57,14 @@ def listing(session: Session, project: Project, viewer: Viewer, asked: Filter, s
     rows = {}
     for page in session.scalars(select(Page).where(Page.id.in_(shown))):
         rows[page.id] = row = Row(
-            page.id, page.name, page.title, page.source, page.block_count, bool(page.html_key), page.missing_pictures, marks[page.id]
+            page.id,
+            page.name,
+            page.title,
+            page.source,
+            page.block_count,
+            bool(page.html_key),
+            page.missing_pictures,
+            marks[page.id],
         )
         if viewer.sees_all:
             row.split, row.batch, row.is_overlap = page.split, page.batch, page.is_overlap
@@ -85,7 +92,9 @@ def _marks(session: Session, viewer: Viewer, page_ids: list[int]) -> dict[int, l
     if viewer.sees_all:
         for page_id, user_id, name in session.execute(shown(states.at("assigned"))):
             marks[page_id, user_id] = Mark(user_id, name, "not_started")
-    for page_id, user_id, name, work in session.execute(shown(states.begun(viewer.kinds)).add_columns(Annotation)):
+    for page_id, user_id, name, work in session.execute(
+        shown(states.begun(viewer.kinds)).add_columns(Annotation)
+    ):
         mark = marks[page_id, user_id] = Mark(user_id, name, "draft", seconds=work.seconds)
         if work.submitted is not None:
             mark.stage, mark.is_edited_since = "submitted", work.current != work.submitted

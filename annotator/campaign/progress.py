@@ -46,7 +46,9 @@ def of_project(session: Session, project_id: int) -> Progress:
     for stage in get_args(states.Stage):
         rows = states.at(stage).subquery()
         by_person = select(rows.c.user_id, func.count()).group_by(rows.c.user_id)
-        for user_id, count in session.execute(by_person.where(rows.c.page_id.in_(select(Page.id).where(in_project)))):
+        for user_id, count in session.execute(
+            by_person.where(rows.c.page_id.in_(select(Page.id).where(in_project)))
+        ):
             counts[user_id][stage] = count
     roles = {user.id: role for user, role in projects.members(session, project_id)}
     listed = counts.keys() | {user_id for user_id, role in roles.items() if role == "annotator"}
@@ -77,7 +79,9 @@ def of_project(session: Session, project_id: int) -> Progress:
 def people(session: Session, project_id: int) -> list[tuple[int, str, bool]]:
     """The id and name of each member and of each who left work behind, and whether they are a member."""
     members = {user.id for user, _ in projects.members(session, project_id)}
-    has_work = select(Annotation.id).join(Page).where(Annotation.author_id == User.id, Page.project_id == project_id)
+    has_work = (
+        select(Annotation.id).join(Page).where(Annotation.author_id == User.id, Page.project_id == project_id)
+    )
     users = select(User.id, User.name).where(User.id.in_(members) | has_work.exists()).order_by(User.name_key)
     return [(user_id, name, user_id in members) for user_id, name in session.execute(users)]
 

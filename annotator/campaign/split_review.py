@@ -49,10 +49,14 @@ def review(session: Session, project_id: int) -> Review:
     sizes = Counter(row.split for row in rows.values())
     sourced = Counter((row.source, row.split) for row in rows.values() if row.source)
     whole = sourced.copy() if plan and plan.keeps_sources else Counter()
-    divided_sources = [source for source, count in Counter(source for source, _ in whole).items() if count > 1]
+    divided_sources = [
+        source for source, count in Counter(source for source, _ in whole).items() if count > 1
+    ]
     divided_duplicates = []
     pairs = kinship.near_duplicates(session, project_id) if plan and plan.keeps_duplicates else []
-    for group in kinship.groups({page_id: "" for pair in pairs for page_id in pair if page_id in rows}, pairs):
+    for group in kinship.groups(
+        {page_id: "" for pair in pairs for page_id in pair if page_id in rows}, pairs
+    ):
         if len({rows[page_id].split for page_id in group}) > 1:
             divided_duplicates += [rows[page_id].name for page_id in group]
         elif len(group) > 1 and (rows[group[0]].source, rows[group[0]].split) not in whole:

@@ -50,6 +50,8 @@ _Table = type[Annotation | Assignment | Skip]
 
 def _has(table: _Table, beside: _Table, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     """The same person has a row for the same page in another table. Gold is nobody's own."""
-    person, other = (each.author_id if issubclass(each, Annotation) else each.user_id for each in (table, beside))
+    person, other = (
+        each.author_id if issubclass(each, Annotation) else each.user_id for each in (table, beside)
+    )
     same = exists().where(table.page_id == beside.page_id, person == other, *conditions)
     return same.where(Annotation.kind != "gold") if table is Annotation else same

@@ -12,9 +12,9 @@ from annotator.discourse.errors import InputError
 from annotator.pipeline.gathering import Wishes
 from annotator.web import fields
 from annotator.web.context import here, reader, workspace
-from annotator.web.language import t, tn
+from annotator.web.counts import say_renamed, tn
+from annotator.web.language import t
 from annotator.web.queue import just_left
-from annotator.web.splits import say_renamed
 
 views = Blueprint("pages", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -124,11 +124,19 @@ def _act(page_ids: list[int], action: bulk.Action) -> ResponseReturnValue:
     n = done.count
     said = {
         "assign": tn(n, "1 page is newly assigned.", "{n} pages are newly assigned."),
-        "unassign": tn(n, "1 page is unassigned. Any work on it stays.", "{n} pages are unassigned. Any work on them stays."),
+        "unassign": tn(
+            n,
+            "1 page is unassigned. Any work on it stays.",
+            "{n} pages are unassigned. Any work on them stays.",
+        ),
         "split": tn(n, "1 page has a new split.", "{n} pages have a new split."),
         "batch": tn(n, "The batch of 1 page is set.", "The batch of {n} pages is set."),
-        "return": tn(n, "1 submission is its author's draft again.", "{n} submissions are their authors' drafts again."),
-        "restore": tn(n, "1 page is restored, with its labels.", "{n} pages are restored, with their labels."),
+        "return": tn(
+            n, "1 submission is its author's draft again.", "{n} submissions are their authors' drafts again."
+        ),
+        "restore": tn(
+            n, "1 page is restored, with its labels.", "{n} pages are restored, with their labels."
+        ),
     }
     if not n:
         flash(t("There was nothing to change on those pages."), "warn")

@@ -7,7 +7,8 @@ from annotator.campaign import split_review, splits
 from annotator.discourse.errors import InputError
 from annotator.web import fields
 from annotator.web.context import here, reader, workspace
-from annotator.web.language import t, tn
+from annotator.web.counts import say_renamed, tn
+from annotator.web.language import t
 
 views = Blueprint("splits", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -31,15 +32,3 @@ def draw() -> ResponseReturnValue:
         flash(t("No page has moved. Pages that are added later will follow these settings."), "good")
     say_renamed(moved.renamed)
     return redirect(url_for(".index"))
-
-
-def say_renamed(count: int) -> None:
-    if count:
-        flash(
-            tn(
-                count,
-                "1 page got a number after its name, which another page in its split has.",
-                "{n} pages got a number after their names, which other pages in their splits have.",
-            ),
-            "warn",
-        )
