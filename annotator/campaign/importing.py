@@ -1,37 +1,43 @@
-"""Loading a WebDocs dataset as one person's submitted work."""
+"""Loading a dataset as one person's submitted work."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import pages, projects, work
+from annotator.campaign import names, pages, projects, splits, work
 from annotator.campaign.workspace import Workspace
 from annotator.capture.browser import Browser
 from annotator.capture.limits import TABS
 from annotator.capture.snapshot import Snapshot
 from annotator.discourse.blocks import Block, bare, content_of, kept, texts_of, unlabelled
 from annotator.discourse.errors import InputError
+from annotator.discourse.relabelling import renamed
+from annotator.discourse.schema import WEBDP, Schema
 from annotator.discourse.wording import counted, listed
 from annotator.formats import dataset
 from annotator.formats.dataset import Entry
-from annotator.parsing.anchors import anchor
+from annotator.formats.labels import near as labels_near
 from annotator.pipeline.batches import Outcome, each
-from annotator.pipeline.datasets import capture_page_of, read_labelled, read_suggested
+from annotator.pipeline.datasets import capture_page_of, placed, read_entry
 from annotator.store.models import Page, Project, Revision
 
 _IMPORTED = "import:"
 # A document belongs to the page of its name if this much of its text is there.
 _LEAST_SHARED_TEXT = 0.3
 # Without pages to render, waiting for the disk is most of the work, so documents share a transaction.
-_DOCUMENTS_A_TRANSACTION = 50
+_DOCUMENTS_A_TRANSACTION = 100
+_LONGEST_FACT = 2000
 
 
 class _Document(NamedTuple):
     entry: Entry
-    tree: list[Block]
+    blocks: list[Block]
     snapshot: Snapshot | None = None
     page_fault: str = ""
 
@@ -48,83 +54,139 @@ def import_documents(
 
     With no author, the documents are a model's output, and become their pages' suggestions.
     """
+    schema = _take_labels(workspace, project.id, entries[0].path) if entries else project.schema
 
     def read(entry: Entry) -> _Document:
-        tree = (read_labelled if author else read_suggested)(entry.path, project.schema)
+        blocks = read_entry(entry, schema, is_suggestion=author is None)
         if folder is None:
-            return _Document(entry, tree)
+            return _Document(entry, blocks)
+        tree = kept(blocks)
         with workspace.read() as session:
-            if (page := _page_for(session, project.id, entry, tree)) and page.html_key:
-                return _Document(entry, tree)
+            page = _page_among(session, pages.with_name(session, project.id, entry.name), entry, tree)
+        if page and page.html_key:
+            return _Document(entry, blocks)
         try:
             snapshot = capture_page_of(browser, entry, folder)
         except InputError as error:
-            return _Document(entry, tree, page_fault=str(error))
+            return _Document(entry, blocks, page_fault=str(error))
         if tree and not _is_part_of(tree, snapshot.layout.stream):
-            return _Document(entry, tree, page_fault=f"the saved page {entry.name} has other text")
-        return _Document(entry, tree, snapshot)
+            return _Document(entry, blocks, page_fault=f"the saved page {entry.name} has other text")
+        return _Document(entry, blocks, snapshot)
 
     documents = each(read, entries, at_once=TABS if folder else 1)
-    while batch := list(islice(documents, 1 if folder else _DOCUMENTS_A_TRANSACTION)):
+    while lot := list(islice(documents, 1 if folder else _DOCUMENTS_A_TRANSACTION)):
         with workspace.write() as session:
-            outcomes = list(_store_all(session, project, author, batch))
+            outcomes = _Lot(session, project.id, author).store(lot)
         yield from outcomes
 
 
-def _store_all(
-    session: Session, project: Project, author: str | None, batch: list[_Document | InputError]
-) -> Iterator[Outcome]:
-    author_id = None
-    for document in batch:
+def _take_labels(workspace: Workspace, project_id: int, path: Path) -> Schema:
+    """A project that has no pages yet, nor labels of its own, takes the dataset's."""
+    theirs = labels_near(path)
+    with workspace.write() as session:
+        project = session.get_one(Project, project_id)
+        is_empty = not session.scalar(select(Page.id).filter_by(project_id=project_id).limit(1))
+        if theirs and is_empty and project.schema == WEBDP:
+            project.schema = theirs
+        return project.schema
+
+
+class _Lot:
+    """Documents that share a transaction."""
+
+    def __init__(self, session: Session, project_id: int, author: str | None) -> None:
+        self._session, self._project_id, self._author = session, project_id, author
+        self._author_id: int | None = None
+        self._named: defaultdict[str, list[Page]] = defaultdict(list)
+        self._new: list[Page] = []
+        self._waiting: list[Callable[[], object]] = []
+        """New pages' first revisions, which cost far less if they are stored together."""
+
+    def store(self, documents: list[_Document | InputError]) -> list[Outcome]:
+        keys = {names.key(each.entry.name) for each in documents if isinstance(each, _Document)}
+        named = select(Page).where(Page.project_id == self._project_id, Page.name_key.in_(keys))
+        for page in self._session.scalars(named):
+            self._named[page.name_key].append(page)
+        outcomes = list(map(self._outcome, documents))
+        self._catch_up()
+        splits.place(self._session, self._project_id, [page for page in self._new if page.split is None])
+        return outcomes
+
+    def _outcome(self, document: _Document | InputError) -> Outcome:
         try:
-            if isinstance(document, InputError):
-                raise document
-            page = _page_for(session, project.id, document.entry, document.tree)
-            author_id = author_id or (projects.enrol(session, project.id, author).id if author else None)
-            yield _store(session, project, author_id, document, page)
+            return Outcome.of(document) if isinstance(document, InputError) else self._store(document)
         except InputError as error:
-            yield Outcome.of(error)
+            return Outcome.of(error)
 
+    def _catch_up(self) -> None:
+        with self._session.no_autoflush:
+            for begin in self._waiting:
+                begin()
+        self._waiting.clear()
 
-def _store(
-    session: Session, project: Project, author_id: int | None, document: _Document, page: Page | None
-) -> Outcome:
-    """Whatever can refuse the document comes before anything is changed."""
-    entry, tree, snapshot, page_fault = document
-    if page and page.html_key:
-        snapshot = None
-    layout = snapshot.layout if snapshot else page and pages.layout_of(session, page)
-    blocks = anchor(tree, layout) if layout else tree
-    annotation = work.annotation_of(session, page.id, author_id) if page and author_id else None
-    notes: list[str] = []
-    base = annotation.current if annotation else None
-    if annotation:
-        current = session.get_one(Revision, (annotation.id, base))
-        if not current.token.startswith(_IMPORTED):
-            raise InputError(
-                f"{entry.path}: that person has edited this page here; import it under another name"
-            )
-        if current.blocks == blocks and annotation.submitted and not page_fault:
-            return Outcome("skipped")
-        if (had := len(kept(current.blocks))) != len(tree):
-            notes.append(f"its {counted(len(tree), 'block')} replace the {had} that were imported before")
+    def _store(self, document: _Document) -> Outcome:
+        """Whatever can refuse the document comes before anything is changed."""
+        session, (entry, given, snapshot, page_fault) = self._session, document
+        page = _page_among(session, self._named[names.key(entry.name)], entry, kept(given))
+        if page in self._new:
+            self._catch_up()
+        if self._author and not self._author_id:
+            self._author_id = projects.enrol(session, self._project_id, self._author).id
+        snapshot = None if page and page.html_key else snapshot
+        layout = snapshot.layout if snapshot else page and pages.layout_of(session, page)
+        blocks, notes = placed(given, layout), list[str]()
+        annotation = page and self._author_id and work.annotation_of(session, page.id, self._author_id)
+        base = annotation.current if annotation else None
+        if annotation:
+            current = session.get_one(Revision, (annotation.id, base))
+            if not current.token.startswith(_IMPORTED):
+                raise InputError(
+                    "{file}: that person has edited this page here; import it under another name",
+                    file=entry.place,
+                )
+            earlier = renamed(current.blocks, session.get_one(Project, self._project_id).schema)
+            if earlier == blocks and annotation.submitted and not page_fault:
+                return Outcome("skipped")
+            if (had := len(kept(earlier))) != len(kept(blocks)):
+                notes.append(
+                    f"its {counted(len(kept(blocks)), 'block')} replace the {had} that were imported before"
+                )
+        self._keep(page, document._replace(blocks=blocks, snapshot=snapshot), base)
+        if page_fault:
+            return Outcome("failed", f"{entry.place}: imported without its page ({page_fault})")
+        notes += _unfound(blocks) if layout else []
+        return Outcome("done", f"{entry.place}: {'; '.join(notes)}" if notes else "")
 
-    save = work.save if page else work.begin
-    if page is None:
-        page = pages.create(session, project.id, entry.name, unlabelled(blocks), snapshot, entry.split)
-    elif snapshot:
-        pages.attach(session, page, snapshot, unlabelled(anchor(page.start, snapshot.layout)))
-    if author_id is None:
-        page.imported_suggestions = blocks
-    else:
-        page.split = page.split or entry.split
+    def _keep(self, page: Page | None, document: _Document, base: int | None) -> None:
+        entry, blocks, snapshot, _ = document
+        is_new, page = page is None, page or self._create(document)
+        if snapshot and not is_new:
+            pages.attach(self._session, page, snapshot, unlabelled(placed(page.start, snapshot.layout)))
+        if self._author_id is None:
+            page.imported_suggestions = blocks
+            return
         revision = Revision(based_on=base, token=f"{_IMPORTED}{base}", blocks=blocks, tree=kept(blocks))
-        save(session, page.id, author_id, revision, assisted=False)
+        saving = self._session, page.id, self._author_id, revision
+        assisted = bool(entry.about and entry.about.assisted)
+        if is_new:
+            self._waiting.append(partial(work.begin, *saving, assisted=assisted))
+        else:
+            page.split = page.split or entry.split
+            work.save(*saving, assisted=assisted)
 
-    if page_fault:
-        return Outcome("failed", f"{entry.path}: imported without its page ({page_fault})")
-    notes += _unfound(blocks) if layout else []
-    return Outcome("done", f"{entry.path}: {'; '.join(notes)}" if notes else "")
+    def _create(self, document: _Document) -> Page:
+        entry, blocks, snapshot, _ = document
+        page = pages.create(
+            self._session, self._project_id, entry.name, unlabelled(blocks), snapshot, entry.split
+        )
+        for fact in ("title", "url", "source") if entry.about else ():
+            if (value := getattr(entry.about, fact)) and (
+                fact != "url" or value.startswith(("http://", "https://"))
+            ):
+                setattr(page, fact, value[:_LONGEST_FACT])
+        self._named[page.name_key].append(page)
+        self._new.append(page)
+        return page
 
 
 def _unfound(blocks: list[Block]) -> list[str]:
@@ -141,9 +203,8 @@ def note_on(path: Path, entries: list[Entry]) -> Outcome:
     )
 
 
-def _page_for(session: Session, project_id: int, entry: Entry, tree: list[Block]) -> Page | None:
-    """The project's page that a document labels, or None if it needs a new one."""
-    namesakes = pages.with_name(session, project_id, entry.name)
+def _page_among(session: Session, namesakes: list[Page], entry: Entry, tree: list[Block]) -> Page | None:
+    """The page that a document labels, or None if it needs a new one."""
     namesakes = [page for page in namesakes if page.split == entry.split or None in (page.split, entry.split)]
     for page in namesakes:
         layout = pages.layout_of(session, page)
@@ -151,7 +212,11 @@ def _page_for(session: Session, project_id: int, entry: Entry, tree: list[Block]
         if _is_part_of(tree, text) if tree else not page.block_count:
             return page
     if namesakes:
-        raise InputError(f"{entry.path}: the project's page “{entry.name}” has other text; rename the file")
+        raise InputError(
+            "{file}: the project's page “{name}” has other text; rename the file",
+            file=entry.place,
+            name=entry.name,
+        )
     return None
 
 

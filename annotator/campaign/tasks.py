@@ -16,7 +16,7 @@ from annotator.capture.crawl import Robots, Target
 from annotator.capture.zips import Unzipper
 from annotator.discourse.errors import InputError, naming
 from annotator.discourse.wording import counted
-from annotator.formats import dataset
+from annotator.formats import incoming
 from annotator.pipeline.batches import Outcome
 from annotator.pipeline.gathering import Gatherer, Haul, Wishes
 from annotator.pipeline.inputs import SUFFIXES, Input, expand, scratch_unzipper
@@ -102,10 +102,11 @@ class Tasks:
             with naming(job.label):
                 folder = _dataset_in(uploads.unpack(self._workspace, job.upload_key, unzipper), unzipper)
             try:
-                entries = dataset.entries(folder)
+                entries = incoming.entries(folder)
             except InputError as error:
                 raise InputError(str(error).replace(str(folder), job.label)) from error
             lines += filter(None, [importing.note_on(folder, entries).message])
+            folder = folder if folder.is_dir() else folder.parent
             pages = next((place for place in (folder / "pages", folder) if any(place.glob("*.htm*"))), None)
             for outcome in importing.import_documents(
                 self._workspace, project, author, entries, pages, self._browser
@@ -141,6 +142,8 @@ def _dataset_in(folder: Path, unzipper: Unzipper) -> Path:
     """The folder that matters, however the dataset was wrapped."""
     for _ in range(8):
         inside = [path for path in folder.iterdir() if not path.name.startswith(".")]
+        if len(inside) == 1 and inside[0].suffix.lower() == ".jsonl":
+            return inside[0]
         if len(inside) != 1 or not (inside[0].is_dir() or inside[0].suffix.lower() == ".zip"):
             break
         folder = inside[0] if inside[0].is_dir() else unzipper.unzip(inside[0])

@@ -1,13 +1,17 @@
 """Commands that bring datasets in and send them out."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from annotator.cli import options
+from annotator.cli import options, publishing
 from annotator.cli.output import conclude, tell, with_progress
-from annotator.discourse.errors import InputError
-from annotator.discourse.wording import counted, listed
+from annotator.discourse.errors import naming
+from annotator.discourse.wording import counted
+
+if TYPE_CHECKING:
+    from annotator.campaign import Session
 
 
 @click.command("import")
@@ -27,14 +31,19 @@ def import_(
     project: str | None,
     data: Path | None,
 ) -> None:
-    """Load a WebDocs dataset, one folder of it or one file as NAME's submitted work, or as suggestions."""
+    """Load a dataset, one folder of it or one file as NAME's submitted work, or as suggestions.
+
+    It reads WebDocs and JSON Lines. A project's archive becomes a new project.
+    """
     from annotator.campaign import importing, names, projects
     from annotator.capture.browser import Browser
-    from annotator.formats import dataset
+    from annotator.formats import incoming
 
+    if path.suffix.lower() == ".zip" and path.is_file():
+        return _import_archive(path, project, data, is_misused=bool(author or suggestions or pages))
     if suggestions == (author is not None):
         raise click.UsageError("Give either --as NAME or --suggestions.")
-    entries, author = dataset.entries(path), None if author is None else names.tidy(author)
+    entries, author = incoming.entries(path), None if author is None else names.tidy(author)
     options.check_folder(pages)
     tell([importing.note_on(path, entries)])
     with (
@@ -44,50 +53,88 @@ def import_(
     ):
         outcomes = importing.import_documents(workspace, chosen, author, entries, pages, browser)
         states = tell(with_progress(outcomes, len(entries), "Importing"))
-    conclude(states, "Imported", "document", skipped="unchanged")
+    return conclude(states, "Imported", "document", skipped="unchanged")
+
+
+def _import_archive(path: Path, name: str | None, data: Path | None, *, is_misused: bool) -> None:
+    from annotator.campaign import archives
+
+    if not archives.is_archive(path):
+        raise click.ClickException(
+            f"{path} is not a project's archive, or is cut short. Unzip a dataset first."
+        )
+    if is_misused:
+        raise click.UsageError(
+            "An archive has its own people and pages: give no --as, --suggestions or --pages."
+        )
+    with options.open_workspace(data) as workspace, naming(path), path.open("rb") as file:
+        loaded = archives.load(workspace, file, name)
+    if not loaded.is_new:
+        click.echo(f"Nothing was added: this archive is already here as the project “{loaded.name}”.")
+        return
+    click.echo(f"Made the project “{loaded.name}”. Its people can sign in once a lead sends them a link.")
+    for old, new in loaded.renamed.items():
+        click.echo(f"“{old}” is called “{new}”, as the name is taken here.")
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=options.PATH)
-@click.option(
-    "--format", type=click.Choice(["webdocs"], case_sensitive=False), default="webdocs", expose_value=False
-)
-@click.option("--of", metavar="NAME", help="Export this person's work alone.")
-@click.option(
-    "--prefer", metavar="NAME", help="Where people differ and there is no gold, take this person's work."
-)
-@click.option(
-    "--skip-disputed", is_flag=True, help="Leave out pages where people differ and there is no gold."
-)
-@click.option("--with-pages", is_flag=True, help="Include the saved pages, in pages/.")
+@publishing.wishes("archive")
+@click.option("--with-drafts", is_flag=True, help="Include unsubmitted work, apart, in drafts/.")
+@click.option("--release", metavar="NAME", help="Write this release, exactly as it was made.")
 @options.project
 @options.data
-def export(
-    folder: Path,
-    of: str | None,
-    prefer: str | None,
-    skip_disputed: bool,
-    with_pages: bool,
-    project: str | None,
-    data: Path | None,
-) -> None:
-    """Write the submitted work as a dataset: each page's gold, else the tree that all agree on."""
+def export(folder: Path, release: str | None, project: str | None, data: Path | None, **wished: Any) -> None:
+    """Write the submitted work as a dataset: each page's gold, else the tree that all agree on.
+
+    An archive is the whole project, and is not for publishing. DIR may then be a .zip file.
+    """
     from annotator.campaign import exporting, projects
 
+    format_name = wished["format"]
+    if (release or format_name == "archive") and any(wished[name] for name in wished if name != "format"):
+        raise click.UsageError("A release or an archive goes out whole: it takes no choice of work or pages.")
     with options.open_workspace(data, make=False) as workspace, workspace.read() as session:
-        choice = exporting.Choice(of, prefer, skip_disputed)
-        try:
-            summary = exporting.export(
-                session, projects.choose(session, project).id, folder, choice, with_pages=with_pages
-            )
-        except exporting.DisputeError as error:
-            ways = "Choose their gold in the browser, or use --prefer NAME, --of NAME or --skip-disputed."
-            raise InputError(f"{error} {ways}") from error
-    click.echo(f"Exported {counted(summary.documents, 'document')} to {folder}.")
-    if summary.disputed:
-        click.echo(f"Left out, as people differ on them: {listed(summary.disputed)}.")
-    for warning in summary.warnings():
-        click.echo(warning)
+        project_id = projects.choose(session, project).id
+        if release:
+            return _export_release(session, project_id, release, format_name, folder)
+        if format_name == "archive":
+            return _export_archive(session, project_id, folder)
+        with publishing.advising():
+            summary = exporting.export(session, project_id, folder, publishing.wishes_of(**wished))
+    drafts = f" and {counted(summary.drafts, 'draft')}" if wished["with_drafts"] else ""
+    click.echo(f"Exported {counted(summary.documents, 'document')}{drafts} to {folder}.")
+    return publishing.warn(summary)
 
 
-COMMANDS = (import_, export)
+def _export_release(session: "Session", project_id: int, name: str, wanted: str | None, folder: Path) -> None:
+    from annotator.campaign import releases
+
+    release = releases.named(session, project_id, name)
+    if wanted not in (None, release.format):
+        raise click.ClickException(
+            f"The release “{release.name}” was made as {release.format}, and never changes."
+        )
+    releases.export(session, release, folder)
+    click.echo(
+        f"Exported the release “{release.name}”, of {counted(release.documents, 'document')}, to {folder}."
+    )
+
+
+def _export_archive(session: "Session", project_id: int, place: Path) -> None:
+    from annotator.campaign import archives
+
+    path = place if place.suffix.lower() == ".zip" else archives.file_in(session, project_id, place)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(0o600, exist_ok=False)
+    try:
+        with path.open("wb") as file:
+            damaged = archives.write(session, project_id, file)
+    except BaseException:
+        path.unlink()
+        raise
+    click.echo(f"Wrote {path}. It holds names, drafts and notes, so it is not for publishing.")
+    publishing.refuse_damaged(damaged)
+
+
+COMMANDS = (import_, export, publishing.release, publishing.personal_data)

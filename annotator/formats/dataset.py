@@ -1,44 +1,52 @@
-"""A WebDocs dataset on disk: train/, dev/ and test/, with pages/ and a manifest beside them."""
+"""Finding the documents of a dataset on disk: train/, dev/ and test/, with pages/ beside them."""
 
-import hashlib
-import json
-import shutil
-from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from annotator.capture.sources import HTML_SUFFIXES
 from annotator.discourse.errors import InputError
+from annotator.formats.documents import About
 from annotator.formats.webdocs import is_document
 
 SPLITS = ("train", "dev", "test")
 SUFFIXES = (".tsv", ".txt")
-MANIFEST = "manifest.json"
-FORMAT_VERSION = 1
+INDEX = "documents.jsonl"
+"""Beside an export's splits, with a line about each document."""
 
 
 class Entry(NamedTuple):
     path: Path
     split: str | None
+    about: About | None = None
+    line: tuple[int, int] | None = None
+    """In JSON Lines, its line's number and offset."""
 
     @property
     def name(self) -> str:
-        return self.path.stem
+        return self.about.name if self.about else self.path.stem
+
+    @property
+    def place(self) -> str:
+        """How a message names it."""
+        return f"{self.path}: line {self.line[0]}" if self.line else str(self.path)
 
 
 def entries(path: Path) -> list[Entry]:
     """The documents of a dataset, of one folder of documents, or the one that a file is."""
     if not path.exists():
-        raise InputError(f"{path}: no such file or directory")
+        raise InputError("{path}: no such file or directory", path=path)
     if path.is_dir():
         splits = [folder for split in SPLITS for folder in path.iterdir() if _split_of(folder) == split]
         files = [file for folder in splits or [path] for file in sorted(folder.iterdir()) if _is_table(file)]
     else:
         files = [path]
     if not files:
-        raise InputError(f"{path}: there is no .tsv or .txt file in it, nor in a train, dev or test folder")
-    return [Entry(file, _split_of(file.absolute().parent)) for file in files]
+        raise InputError(
+            "{path}: there is no .tsv or .txt file in it, nor in a train, dev or test folder", path=path
+        )
+    split_of = cache(lambda folder: _split_of(folder.absolute()))
+    return [Entry(file, split_of(file.parent)) for file in files]
 
 
 def passed_over(path: Path, taken: list[Entry]) -> list[str]:
@@ -56,46 +64,6 @@ def page_of(entry: Entry, pages: Path) -> Path:
     stems = (f"{entry.name}.{entry.split}", entry.name)
     candidates = (pages / f"{stem}{suffix}" for stem in stems for suffix in HTML_SUFFIXES)
     return next(filter(Path.exists, candidates), pages / f"{entry.name}.html")
-
-
-def write(folder: Path, files: Iterable[tuple[str, bytes]]) -> None:
-    """Write files at their relative paths. Only an earlier export that is as it was left is replaced."""
-    earlier = _earlier_export(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".export-", dir=folder) as scratch:
-        staged = Path(scratch)
-        digests = {}
-        for split in SPLITS:
-            (staged / split).mkdir()
-        for name, body in files:
-            (staged / name).parent.mkdir(parents=True, exist_ok=True)
-            (staged / name).write_bytes(body)
-            digests[name] = hashlib.sha256(body).hexdigest()
-        manifest = {"format": "webdocs", "version": FORMAT_VERSION, "files": dict(sorted(digests.items()))}
-        (staged / MANIFEST).write_text(json.dumps(manifest, indent=1, ensure_ascii=False) + "\n", "utf-8")
-        for old in earlier:
-            shutil.rmtree(old)
-        for new in staged.iterdir():
-            new.replace(folder / new.name)
-
-
-def _earlier_export(folder: Path) -> list[Path]:
-    """The folders that a new export would replace."""
-    manifest = folder / MANIFEST
-    try:
-        digests = dict(json.loads(manifest.read_bytes())["files"]) if manifest.exists() else {}
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{manifest} is not the manifest of an export; choose an empty folder") from None
-    parts = [folder / name for name in (*SPLITS, "pages") if (folder / name).exists()]
-    for file in (
-        file
-        for part in parts
-        for file in (part, *part.rglob("*"))
-        if not file.is_dir() and file.name != ".DS_Store"
-    ):
-        if digests.get(file.relative_to(folder).as_posix()) != hashlib.sha256(file.read_bytes()).hexdigest():
-            raise InputError(f"{file} is not as an earlier export left it; choose an empty folder")
-    return parts
 
 
 def _split_of(folder: Path) -> str | None:

@@ -12,6 +12,7 @@ from annotator.discourse.blocks import BY_HAND, NOBODY, Block, Content, content_
 from annotator.discourse.errors import InputError, naming
 from annotator.discourse.schema import WEBDP, Relation, Schema
 from annotator.formats import tables
+from annotator.formats.labels import near as labels_near
 from annotator.formats.tables import Row, key
 
 COLUMNS = (
@@ -49,7 +50,9 @@ def is_document(path: Path) -> bool:
         return b"node_id" in file.read(4096).replace(b"\0", b"").lower()
 
 
-def read(path: Path, schema: Schema = WEBDP, *, labels: bool = True) -> list[Block]:
+def read(path: Path, schema: Schema | None = None, *, labels: bool = True) -> list[Block]:
+    """With no schema given, it is that of the export which the file is in, else the paper's."""
+    schema = schema or labels_near(path) or WEBDP
     with naming(path):
         return parse(path.read_bytes(), schema, labels=labels)
 

@@ -63,7 +63,8 @@ def test_export_stops_at_a_dispute_until_the_lead_chooses(webdp, two_people, tmp
         assert {path.stem for path in (out / "dev").iterdir()} == names
         assert webdocs.read(out / "dev" / "other.tsv")[2].sibling_relation == relation
     assert "Left out, as people differ on them: other." in webdp("export", out, "--skip-disputed").stdout
-    assert set(files_in(out)) == {"dev/same.tsv", "dev/alone.tsv", "manifest.json"}
+    assert set(json.loads(files_in(out)["manifest.json"])["files"]) == set(files_in(out)) - {"manifest.json"}
+    assert set(files_in(out / "dev")) == {"same.tsv", "alone.tsv"}
 
 
 def test_export_never_overwrites_what_it_did_not_write(webdp, two_people, tmp_path):
