@@ -1,67 +1,165 @@
-"""Comparing the submissions of a page, and settling its gold."""
+"""The queue of differences, the editor for a page's gold, and viewing and comparing its submissions."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from string import ascii_uppercase
+from typing import Any, cast, get_args
+
+import msgspec
+from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import feedback, gold, submissions
+from annotator.campaign import disputes, gold, pages, sides, submissions
+from annotator.campaign.blindness import WithheldError
 from annotator.discourse.scores import tally
 from annotator.report.differences import side_by_side
 from annotator.report.figures import figures
+from annotator.web import gold as calls
 from annotator.web.context import form_id, here, reader, workspace
-from annotator.web.language import t
+from annotator.web.editor import page_editor
+from annotator.web.errors import json_error
+from annotator.web.language import t, translated
 
-views = Blueprint("adjudication", __name__, url_prefix="/projects/<int:project_id>")
+views = Blueprint("adjudication", __name__)
+views.register_blueprint(calls.views)
+
+_PROJECT = "/projects/<int:project_id>"
+_PAGE = f"{_PROJECT}/pages/<int:page_id>"
+_HIDES_NAMES = "hides_names"
 
 
-@views.get("/pages/<int:page_id>/submissions")
-def compare() -> ResponseReturnValue:
-    """One submission, or two side by side: those of the authors that are asked for, else the first two."""
-    found = submissions.of_page(reader(), here().page)
-    work = [submission for submission in found if submission.kind == "work"]
-    wanted = request.args.getlist("author", type=int)
-    shown = ([submission for submission in work if submission.author.id in wanted] or work)[:2]
-    trees = [submission.tree for submission in shown]
-    settled = next((submission.tree for submission in found if submission.kind == "gold"), None)
-    return render_template(
-        "compare.html",
-        work=work,
-        has_gold=settled is not None,
-        shown=shown,
-        is_gold=[settled is not None and submissions.same(settled, tree) for tree in trees],
-        rows=side_by_side(trees[0], trees[-1]) if trees else [],
-        figures=figures([tally(*trees)], 1) if len(trees) == 2 else None,
+@views.errorhandler(WithheldError)
+def _withheld(error: WithheldError) -> ResponseReturnValue:
+    reason = translated(error.wording)
+    if request.path.startswith("/api/"):
+        return json_error(403, reason)
+    return render_template("withheld.html", reason=reason), 403
+
+
+@views.get(f"{_PROJECT}/adjudication")
+def index() -> ResponseReturnValue:
+    state = request.args.get("state", "open")
+    if state not in get_args(disputes.State):
+        abort(404)
+    number = request.args.get("page", 1, type=int)
+    listing = disputes.listing(reader(), here().project, here().user.id, cast(disputes.State, state), number)
+    return render_template("adjudication.html", listing=listing, state=state, hides_names=_hides_names())
+
+
+@views.post(f"{_PROJECT}/adjudication/names")
+def hide_names() -> ResponseReturnValue:
+    session[_HIDES_NAMES] = request.form.get("hide") == "1"
+    return redirect(url_for(".index"))
+
+
+@views.get(f"{_PROJECT}/adjudication/next")
+def next_page() -> ResponseReturnValue:
+    after = request.args.get("after", 0, type=int) % 2**31
+    left: dict[str, Any] = {"submitted": after} if "submitted" in request.args else {}
+    if page_id := disputes.next_page(reader(), here().project, here().user.id, after):
+        return redirect(url_for(".settle", page_id=page_id, **left))
+    if left:
+        flash(t("The gold is submitted. There is no other page for you to adjudicate."), "good")
+    else:
+        flash(t("There is no other page for you to adjudicate."), "good")
+    return redirect(url_for(".index"))
+
+
+@views.get(f"{_PAGE}/adjudicate")
+def settle() -> ResponseReturnValue:
+    calls.look()
+    work, basis, found = gold.load(reader(), here().project, here().page, here().user.id)
+    before = pages.get(reader(), here().project.id, request.args.get("submitted", 0, type=int) % 2**31)
+    shown = zip(found.submissions, found.merged.sides, strict=True) if found else []
+    return page_editor(
+        mode=t("Gold"),
+        links=[(t("Compare, or return with a note"), url_for(".compare"))] if found else [],
+        urls={
+            "editor": url_for(".settle"),
+            "work": url_for(".gold.load"),
+            "revisions": url_for(".gold.history"),
+            "next": url_for(".next_page", after=here().page.id),
+            "pages": url_for(".index"),
+        },
+        gold={
+            "sides": [
+                {"name": None if _hides_names() else side.author.name, "blocks": blocks}
+                for side, blocks in shown
+            ],
+            "cuts": found.merged.cuts if found else [],
+            "start": found.merged.start(0) if found and basis != "new" else [],
+            "basis": basis,
+            "before": before and {"title": before.title, "url": url_for(".settle", page_id=before.id)},
+        },
+        **msgspec.structs.asdict(work),
     )
 
 
-@views.post("/pages/<int:page_id>/gold")
+@views.get(f"{_PAGE}/view")
+def view() -> ResponseReturnValue:
+    """`?author=` is a user's id or "gold", and `&block=` the id of the block to show."""
+    whose = request.args.get("author", "")
+    author_id = None if whose == "gold" else request.args.get("author", 0, type=int) % 2**31
+    if author_id != here().user.id:
+        calls.look()
+    author, blocks = sides.submitted_by(reader(), here().project, here().page, author_id) or abort(404)
+    return page_editor(
+        mode=t("Viewing the gold") if author_id is None else t("Viewing {name}'s work", name=author.name),
+        links=[(t("Adjudicate"), url_for(".settle")), (t("Compare"), url_for(".compare"))],
+        urls={"editor": url_for(".view", author=whose)},
+        viewing=True,
+        assisted=False,
+        blocks=blocks,
+    )
+
+
+@views.get(f"{_PAGE}/submissions")
+def compare() -> ResponseReturnValue:
+    """One tree, or two side by side: those of the authors, or "gold", that are asked for, else the first two."""
+    calls.look()
+    found = submissions.of_page(reader(), here().page)
+    work = sides.of_page(reader(), here().page) if _hides_names() else [s for s in found if s.kind == "work"]
+    trees = {str(submission.author.id): submission for submission in work}
+    names = {key: submission.author.name for key, submission in trees.items()}
+    if _hides_names():
+        names |= {key: t("Side {side}", side=letter) for key, letter in zip(trees, ascii_uppercase, strict=False)}
+    settled = next((submission for submission in found if submission.kind == "gold"), None)
+    if settled:
+        trees["gold"], names["gold"] = settled, t("Gold")
+    wanted = [key for key in dict.fromkeys(request.args.getlist("author")) if key in trees]
+    shown = {key: trees[key].tree for key in (wanted or list(trees))[:2]}
+    pair = list(shown.values())
+    return render_template(
+        "compare.html",
+        names=names,
+        shown=shown,
+        is_gold=[key for key, tree in shown.items() if settled and submissions.same(settled.tree, tree)],
+        rows=side_by_side(pair[0], pair[-1]) if pair else [],
+        figures=figures([tally(*pair)], 1) if len(pair) == 2 else None,
+        longest_note=sides.LONGEST_NOTE,
+    )
+
+
+@views.post(f"{_PAGE}/gold")
 def make_gold() -> ResponseReturnValue:
-    with workspace().write() as session:
-        gold.make_gold(session, here().page, form_id("author"), here().user.id)
+    with workspace().write() as writer:
+        gold.make_gold(writer, here().page, form_id("author"), here().user.id)
     flash(t("That labelling is now this page's gold, and is the one that an export holds."), "good")
     return redirect(url_for(".compare"))
 
 
-@views.post("/pages/<int:page_id>/gold/remove")
+@views.post(f"{_PAGE}/gold/remove")
 def remove_gold() -> ResponseReturnValue:
-    with workspace().write() as session:
-        gold.remove_gold(session, here().page)
+    with workspace().write() as writer:
+        gold.remove_gold(writer, here().page)
     return redirect(url_for(".compare"))
 
 
-@views.post("/pages/<int:page_id>/return")
+@views.post(f"{_PAGE}/return")
 def give_back() -> ResponseReturnValue:
-    with workspace().write() as session:
-        feedback.give_back(session, here().page.id, form_id("author"))
+    with workspace().write() as writer:
+        sides.give_back(writer, here().page, form_id("author"), request.form.get("note", ""))
     flash(t("It is their draft again, and counts when they next submit it."), "good")
     return redirect(url_for(".compare"))
 
 
-@views.get("/adjudication")
-def index() -> ResponseReturnValue:
-    return render_template("base.html")
-
-
-@views.get("/pages/<int:page_id>/view")
-def view() -> ResponseReturnValue:
-    """`?author=` is a user's id or "gold", and `&block=` the id of the block to show."""
-    return redirect(url_for(".compare"))
+def _hides_names() -> bool:
+    return bool(session.get(_HIDES_NAMES))

@@ -1,5 +1,8 @@
 """The editor's page, the snapshot that it frames, and the tour. Its calls are in `work`."""
 
+from collections.abc import Mapping, Sequence
+from typing import Any
+
 import msgspec
 from flask import Blueprint, Response, abort, current_app, make_response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -27,15 +30,7 @@ _FROZEN_HEADERS = {
 @views.get("")
 def show() -> ResponseReturnValue:
     user, project, page = here().user, here().project, here().page
-    layout = pages.layout_of(reader(), page)
-    response = _editor(
-        page.title,
-        url_for(".snapshot") if layout else None,
-        page={"id": page.id, "name": page.name, "title": page.title, "url": page.url},
-        schema=_explained(project.schema),
-        stream=layout.stream if layout else "",
-        runs=[(run.start, run.end, run.node) for run in layout.runs] if layout else [],
-        width=layout.width if layout else 0,
+    response = page_editor(
         skipped=queue.skip_reason(reader(), page.id, user.id),
         left=just_left(),
         **msgspec.structs.asdict(work.load(reader(), project, page, user.id)),
@@ -81,6 +76,23 @@ def tour_snapshot() -> ResponseReturnValue:
     return render_template("tour.html", page=tour_page.page(translated)), _FROZEN_HEADERS
 
 
+def page_editor(**particulars: Any) -> Response:
+    """The editor on the page in the address, at the block that `?block=` names."""
+    project, page = here().project, here().page
+    layout = pages.layout_of(reader(), page)
+    return _editor(
+        page.title,
+        url_for("editor.snapshot") if layout else None,
+        page={"id": page.id, "name": page.name, "title": page.title, "url": page.url},
+        schema=_explained(project.schema),
+        stream=layout.stream if layout else "",
+        runs=[(run.start, run.end, run.node) for run in layout.runs] if layout else [],
+        width=layout.width if layout else 0,
+        block=request.args.get("block", 0, type=int) % 2**31,
+        **particulars,
+    )
+
+
 def _explained(schema: Schema) -> Schema:
     """With WebDP's definitions and examples in the request's language. Names are data, and stay."""
 
@@ -92,18 +104,32 @@ def _explained(schema: Schema) -> Schema:
     return Schema(tuple(map(explain, schema.parent_relations)), tuple(map(explain, schema.sibling_relations)))
 
 
-def _editor(title: str, snapshot_url: str | None, **particulars: object) -> Response:
-    """static/editor/work.js describes what the page is given."""
+def _editor(
+    title: str,
+    snapshot_url: str | None,
+    *,
+    mode: str = "",
+    links: Sequence[tuple[str, str]] = (),
+    urls: Mapping[str, str] = {},
+    **particulars: object,
+) -> Response:
+    """static/editor/work.js describes what the page is given.
+
+    For other than one's own work, `mode` says what it is, `links` lead elsewhere and `urls` replace the usual.
+    """
     user, page = here().user, here().page
+    address = urls.get("editor") or url_for("editor.show")
+    # Unsent saves are found by the start of their key, so the gold's cannot be the work's with an ending.
+    store = f"{current_app.config['INSTALLATION']}{'/gold' if 'gold' in particulars else ''}"
     given = {
         "project": {"name": here().project.name},
         "user": {"id": user.id, "name": user.name, "keys": user.keys, "is_new": user.is_new},
-        "key": f"{current_app.config['INSTALLATION']}:{user.id}:{page.id}",
+        "key": f"{store}:{user.id}:{page.id}",
         "csrf": generate_csrf(),
         "urls": {
-            "editor": url_for(".show"),
+            "editor": address,
             "snapshot": snapshot_url,
-            "tour": url_for(".tour"),
+            "tour": url_for("editor.tour"),
             "work": url_for("work.load"),
             "suggestions": url_for("work.suggest"),
             "revisions": url_for("work.history"),
@@ -115,10 +141,12 @@ def _editor(title: str, snapshot_url: str | None, **particulars: object) -> Resp
             "guideline": url_for("guideline.read"),
             "pages": url_for("pages.index"),
             "session": url_for("accounts.who"),
-            "sign_in": url_for("accounts.sign_in", next=url_for(".show")),
+            "sign_in": url_for("accounts.sign_in", next=address),
+            **urls,
         },
         **particulars,
     }
     # Within a <script> element, only "<" can end the text.
     text = Markup(msgspec.json.encode(given).decode().replace("<", "\\u003c"))
-    return make_response(render_template("editor.html", title=title, work_json=text))
+    shown = {"title": title, "mode": mode, "links": links, "work": given, "work_json": text}
+    return make_response(render_template("editor.html", **shown))

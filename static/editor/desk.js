@@ -22,8 +22,8 @@ import { showRevisions } from "./views/revisions.js";
 /** @param {Editor} editor @param {SaveQueue} queue @param {Work} work @returns {Desk} */
 export function realDesk(editor, queue, work) {
   const { api } = queue;
-  const ahead = new Ahead(api);
-  api.onPreferences = () => ahead.renew();
+  const ahead = work.gold ? null : new Ahead(api);
+  api.onPreferences = () => ahead?.renew();
   reloadIfOutdated(editor, queue);
   // A reload, or coming back, must reach the server and must not offer to take anything back again.
   history.replaceState(null, "", work.urls.editor);
@@ -36,8 +36,15 @@ export function realDesk(editor, queue, work) {
     location.assign(work.urls.pages);
   };
   const submit = autosave(editor, queue, work, () =>
-    location.assign(ahead.url ?? `${work.urls.next}&submitted`),
+    location.assign(ahead?.url ?? `${work.urls.next}&submitted`),
   );
+  const skipGold = () => saved().then(() => location.assign(work.urls.next));
+  const skipWork = () =>
+    askWhySkip(async (reason) => {
+      await saved();
+      await api.skip(reason);
+      location.assign(`${work.urls.next}&skipped`);
+    });
   return {
     async submit() {
       if (!queue.submitted || queue.state !== "saved") return submit();
@@ -46,12 +53,7 @@ export function realDesk(editor, queue, work) {
       if (latest?.submitted && queue.state === "saved") location.assign(work.urls.next);
       else submit();
     },
-    skip: () =>
-      askWhySkip(async (reason) => {
-        await saved();
-        await api.skip(reason);
-        location.assign(`${work.urls.next}&skipped`);
-      }),
+    skip: work.gold ? skipGold : skipWork,
     revisions: () => showRevisions(editor, api, saved()),
   };
 }

@@ -1,7 +1,8 @@
 /** The editor's state. Commands change it and views listen to it; it knows nothing of the DOM or the server. */
 
-import { relinked } from "./edits/blocks.js";
+import { fromWire, needsWork, relinked } from "./edits/blocks.js";
 import { History } from "./edits/history.js";
+import { Sides } from "./edits/sides.js";
 import { carryOn } from "./edits/suggest.js";
 import { buildRows } from "./rows.js";
 
@@ -49,8 +50,16 @@ export class Editor {
     this.schema = work.schema;
     this.assisted = work.assisted;
     this.stream = [...work.stream];
-    this.blocks = this.assisted ? blocks : carryOn(blocks);
-    this.cursor = (blocks.find((block) => !block.left_out) ?? blocks[0])?.id ?? 0;
+    this.isViewing = Boolean(work.viewing);
+    const trees = work.gold?.sides.map((side) => side.blocks.map(fromWire)) ?? [];
+    this.sides = work.gold && trees.length ? new Sides(trees, work.gold.cuts, this.stream) : null;
+    this.blocks = this.#filled(blocks);
+    const first =
+      blocks.find((block) => block.id === work.block) ??
+      blocks.find((block) => this.sides?.isOpen(block)) ??
+      blocks.find((block) => this.sides?.differ(block)) ??
+      blocks.find((block) => !block.left_out);
+    this.cursor = (first ?? blocks[0])?.id ?? 0;
     this.anchor = this.cursor;
     this.refresh();
   }
@@ -68,6 +77,11 @@ export class Editor {
   /** The row under the cursor, which only a page with no blocks lacks. */
   get current() {
     return this.rowOf.get(this.cursor);
+  }
+
+  /** The blocks that keep the page from being submitted. */
+  get undone() {
+    return this.blocks.filter((block) => this.sides?.isOpen(block) ?? needsWork(block));
   }
 
   /** @param {number} id @param {boolean} [extend] Keep the anchor, to select a run. @param {Pane} [clicked] */
@@ -89,7 +103,7 @@ export class Editor {
     const moved = relinked(this.blocks, blocks);
     for (const id of this.ids) moved.delete(id);
     if (cursor) this.cursor = this.anchor = cursor;
-    this.#change(this.assisted ? blocks : carryOn(blocks), cause);
+    this.#change(this.#filled(blocks), cause);
     this.emit("cursor");
     this.emit("moved", moved);
   }
@@ -115,7 +129,7 @@ export class Editor {
   /** Show a version from the server. Undo brings back the one it replaces. @param {Block[]} blocks */
   load(blocks) {
     this.history.record(this.#state);
-    this.blocks = this.assisted ? blocks : carryOn(blocks);
+    this.blocks = this.#filled(blocks);
     this.seen.clear();
     this.refresh();
     this.emit("cursor");
@@ -138,6 +152,11 @@ export class Editor {
     const ids = [];
     for (let at = this.rowOf.get(id)?.block.parent; at; at = this.rowOf.get(at)?.block.parent) ids.push(at);
     return ids;
+  }
+
+  /** With no parser and no side to go by, what is unreviewed follows the row above. @param {Block[]} blocks */
+  #filled(blocks) {
+    return this.assisted || this.sides || this.isViewing ? blocks : carryOn(blocks);
   }
 
   get #state() {

@@ -23,11 +23,12 @@ import { Outline } from "./views/outline.js";
 import { PageView } from "./views/page.js";
 import { Picker } from "./views/picker.js";
 import { setUpSelecting } from "./views/selecting.js";
+import { showSides } from "./views/sides-panel.js";
 import { readWork } from "./work.js";
 
 const work = readWork();
 const api = new Api(work);
-const queue = work.practice ? null : new SaveQueue(api, new Outbox(work.key), work);
+const queue = work.practice || work.viewing ? null : new SaveQueue(api, new Outbox(work.key), work);
 const editor = new Editor(work, queue?.saves.at(-1)?.blocks ?? work.blocks.map(fromWire));
 const reparser = new Reparser(editor, queue ? (blocks) => api.suggestions(blocks) : suggestNothingNew);
 const picker = new Picker(editor);
@@ -51,7 +52,7 @@ const commands = new Commands(
 );
 /** Each may take a command's key for a purpose of its own. */
 const claims = [
-  ...(page ? [setUpSelecting(editor, page)] : []),
+  ...(page && !work.viewing ? [setUpSelecting(editor, page)] : []),
   ...(queue ? [greet(commands, api, work)] : []),
 ];
 
@@ -69,7 +70,9 @@ outline.tree.addEventListener("click", (event) => {
   if (ids) toggleLeftOut(editor, ids);
   else if (/** @type {Element} */ (event.target).matches(".twisty")) toggleFold(editor, row.block.id);
   else clickBlock(row.block.id, event, "outline");
-  if (/** @type {Element} */ (event.target).closest(".note")) commands.run(commands.get("note"));
+  if (!(/** @type {Element} */ (event.target).closest(".note"))) return;
+  if (work.viewing) editor.emit("say", row.block.note);
+  else commands.run(commands.get("note"));
 });
 
 picker.onAim = (id) => {
@@ -118,10 +121,13 @@ element("title").title = work.page.url;
 Object.assign(element("back"), { href: work.urls.pages });
 Object.assign(element("sign-in"), { href: work.urls.sign_in });
 Object.assign(element("help-tour"), { href: work.urls.tour, hidden: !queue });
-setUpDragging(editor, outline);
+for (const id of ["guideline", "help-guideline"]) Object.assign(element(id), { href: work.urls.guideline });
+if (!work.viewing) setUpDragging(editor, outline);
+if (editor.sides) showSides(editor, editor.sides, work.gold?.sides.map(({ name }) => name) ?? []);
 showControls(editor, commands);
 showStrip(editor, clickBlock);
 showProgress(editor);
 showMessages(editor);
-if (!queue) runTour(commands, desk.submit);
+if (work.practice) runTour(commands, desk.submit);
 editor.emit("draw");
+if (work.block || editor.sides) editor.emit("cursor");

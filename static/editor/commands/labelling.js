@@ -31,7 +31,7 @@ export function labelling({ editor, picker }) {
   const relations = (edge, refusal) =>
     editor.schema[`${edge}_relations`].map(({ name, key }) => ({
       name: `${edge}:${name}`,
-      keys: [key],
+      keys: key ? [key] : [],
       label: name,
       enabled: () => editor.selected.some((block) => block[edge]),
       refusal,

@@ -9,6 +9,7 @@ import { t, tn } from "../strings.js";
 
 /** @param {Block} block */
 function whatItNeeds(block) {
+  if (block.left_out) return t("Another side keeps this block.");
   const field = missingField(block);
   if (!field) return t("This block has not been reviewed.");
   return {
@@ -29,7 +30,7 @@ export function reviewing({ editor, outline, reparser, help, desk }) {
 
   /** Go on from a block; from the last, go back to what is still to do. @param {number} id */
   function goOnFrom(id) {
-    const undone = editor.blocks.find(needsWork);
+    const [undone] = editor.undone;
     editor.select((after(id)[0] ?? undone)?.id ?? id);
     if (!undone) editor.emit("say", t("Every block is reviewed. The page is ready to submit."));
   }
@@ -64,7 +65,7 @@ export function reviewing({ editor, outline, reparser, help, desk }) {
   }
 
   function submitIfComplete() {
-    const undone = editor.blocks.filter(needsWork);
+    const { undone } = editor;
     if (!undone.length) {
       reparser.cancel();
       return desk.submit();

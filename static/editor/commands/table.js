@@ -1,6 +1,7 @@
 /** Everything that can be done, as one table. Keys, buttons and the help all go by it. */
 
 import { t } from "../strings.js";
+import { adjudicating } from "./adjudicating.js";
 import { aligning } from "./aligning.js";
 import { labelling } from "./labelling.js";
 import { moving } from "./moving.js";
@@ -16,6 +17,7 @@ import { reviewing } from "./reviewing.js";
  * @property {() => boolean} [enabled]
  * @property {string} [refusal] Said when its key is pressed while it is not enabled.
  * @property {() => unknown} run
+ * @property {boolean} [edits] It is out of use, since the page is only being viewed.
  *
  * @typedef {object} Context What commands work on.
  * @property {import("../editor.js").Editor} editor
@@ -28,6 +30,8 @@ import { reviewing } from "./reviewing.js";
  * @property {import("../desk.js").Desk} desk
  */
 
+const FOR_VIEWING = new Set(["help", "diagram"]);
+
 export class Commands {
   /** @type {Record<string, string>} The keys that the person has chosen, by command. */
   changed = {};
@@ -37,14 +41,26 @@ export class Commands {
   /** @param {Context} context @param {Record<string, string>} changed */
   constructor(context, changed) {
     this.editor = context.editor;
+    const { sides, isViewing } = context.editor;
+    const moves = moving(context);
+    const mouse = t(
+      "Drag a row to move it, or onto its parent. Select text on the page to make a block of it.",
+    );
+    /** @type {{title: string, commands: Command[], tip?: string}[]} Where default keys clash, the later wins. */
     this.groups = [
-      { title: t("Move"), commands: moving(context) },
-      { title: t("Align the blocks"), commands: aligning(context) },
+      ...(sides ? [{ title: t("Adjudicate"), commands: adjudicating(context.editor, sides) }] : []),
+      { title: t("Move"), commands: moves },
+      { title: t("Align the blocks"), commands: aligning(context), tip: mouse },
       { title: t("Label"), commands: labelling(context) },
       { title: t("Review"), commands: reviewing(context) },
       { title: t("Notes and the page"), commands: remarking(context) },
     ];
     const all = this.groups.flatMap((group) => group.commands);
+    for (const command of isViewing ? all : []) {
+      if (moves.includes(command) || FOR_VIEWING.has(command.name)) continue;
+      const refusal = t("You are only viewing this annotation.");
+      Object.assign(command, { edits: true, enabled: () => false, refusal });
+    }
     this.byName = new Map(all.map((command) => [command.name, command]));
     this.rebind(changed);
   }

@@ -11,9 +11,11 @@ export const MAX_SIBLING_LINKS = 2;
  * or now comes later hangs from its nearest ancestor that will do. A link to the nearest sibling stays
  * one to the nearest; a link to another stays while it is legal. A relation whose other end has changed
  * keeps its value, as a suggestion.
- * @param {Block[]} before @param {Block[]} after @returns {Block[]}
+ * @param {Block[]} before @param {Block[]} after
+ * @param {{keepLinks?: boolean}} [options] With `keepLinks`, a link to the nearest stays while it is legal too.
+ * @returns {Block[]}
  */
-export function repair(before, after) {
+export function repair(before, after, { keepLinks = false } = {}) {
   const old = byId(before);
   const oldNearest = nearestSiblings(before);
   /** @type {Map<number, number | null>} */
@@ -26,7 +28,8 @@ export function repair(before, after) {
   /** @param {Block} block @param {number} parent */
   function siblingFor({ id, sibling }, parent) {
     const nearest = lastChild.get(parent) ?? NOBODY;
-    if (!sibling || (sibling === old.get(id)?.sibling && sibling === oldNearest.get(id))) return nearest;
+    const wasNearest = sibling === old.get(id)?.sibling && sibling === oldNearest.get(id);
+    if (!sibling || (wasNearest && !keepLinks)) return nearest;
     const free = (links.get(sibling) ?? 0) < MAX_SIBLING_LINKS;
     return free && parentOf.get(sibling) === parent ? sibling : nearest;
   }

@@ -59,8 +59,8 @@ export class Api {
   }
 
   /** @param {number | null} base @param {Save} save @returns {Promise<number>} The new revision. */
-  async save(base, { token, submit, blocks }) {
-    const body = withBlocks({ base, token, submit }, blocks);
+  async save(base, { token, submit, seconds, blocks }) {
+    const body = withBlocks({ base, token, submit, seconds }, blocks);
     return (await this.#call("PUT", this.urls.work, body)).revision;
   }
 

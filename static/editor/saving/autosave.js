@@ -1,5 +1,6 @@
 /** Joins the editor to the save queue: saving, conflicts, leaving and submitting. */
 
+import { watchActivity } from "../activity.js";
 import { dialog, element } from "../dom.js";
 import { fromWire } from "../edits/blocks.js";
 import { t } from "../strings.js";
@@ -18,6 +19,7 @@ export const PATIENCE = 1500;
  */
 export function autosave(editor, queue, work, onSubmitted) {
   let submitting = false;
+  const activeSeconds = watchActivity();
 
   async function loadLatest() {
     const latest = await queue.api.latest();
@@ -27,7 +29,7 @@ export function autosave(editor, queue, work, onSubmitted) {
 
   editor.on("blocks", () => {
     submitting = false;
-    queue.add(editor.blocks);
+    queue.add(editor.blocks, activeSeconds());
   });
   let state = queue.state;
   queue.onChange = () => {
@@ -68,7 +70,7 @@ export function autosave(editor, queue, work, onSubmitted) {
 
   return () => {
     if (submitting && queue.saves.at(-1)?.submit) return void queue.flush();
-    queue.add(editor.blocks, true);
+    queue.add(editor.blocks, activeSeconds(), true);
     submitting = true;
     queue.flush();
   };

@@ -12,6 +12,7 @@ import { randomToken } from "./outbox.js";
  * @property {string} token Lets the server store a repeated save once.
  * @property {Block[]} blocks
  * @property {boolean} submit
+ * @property {number} [seconds] Active time that no other save carries.
  * @property {boolean} sent It may have been stored, so it must be repeated as it is to learn its revision.
  *
  * @typedef {"saved" | "saving" | "offline" | "signed-out" | "conflict" | "refused"} State
@@ -20,6 +21,8 @@ import { randomToken } from "./outbox.js";
 /** Edits within this many milliseconds become one revision. */
 const GATHER = 400;
 const RETRY = 2000;
+/** The most seconds that the server takes with one save. */
+const A_DAY = 86_400;
 /** Writing a long page to storage takes a frame or so, which the edit should not wait for. */
 const AFTER_PAINT = 40;
 
@@ -51,9 +54,11 @@ export class SaveQueue {
     this.state = "saving";
   }
 
-  /** @param {Block[]} blocks @param {boolean} [submit] */
-  add(blocks, submit = false) {
-    const save = { token: randomToken(), blocks, submit, sent: false };
+  /** @param {Block[]} blocks @param {number} active Seconds since the version before. @param {boolean} [submit] */
+  add(blocks, active, submit = false) {
+    const replaced = this.saves.find(({ sent }) => !sent);
+    const seconds = Math.min(A_DAY, active + (replaced?.seconds ?? 0));
+    const save = { token: randomToken(), blocks, submit, seconds, sent: false };
     this.saves = [...this.saves.filter(({ sent }) => sent), save];
     if (this.state === "saved" || this.state === "refused") this.state = "saving";
     this.onChange();
@@ -118,7 +123,9 @@ export class SaveQueue {
       return true;
     }
     Object.assign(save, { sent: false, token: randomToken() });
-    if (refusal.status !== 409) save.submit = false;
+    // In a conflict the server has kept the save, and counted its time.
+    if (refusal.status === 409) save.seconds = 0;
+    else save.submit = false;
     this.#enter(refusal.status === 409 ? "conflict" : "refused");
     return false;
   }

@@ -9,7 +9,7 @@ import { keyLabel } from "../keys.js";
  */
 export function showBanner(text, label, action, onDismiss) {
   element("banner-text").replaceChildren(...text);
-  Object.assign(element("banner-action"), { textContent: label, onclick: action });
+  Object.assign(element("banner-action"), { textContent: label, hidden: !label, onclick: action });
   element("banner-close").hidden = !onDismiss;
   element("banner-close").onclick = () => {
     hideBanner();

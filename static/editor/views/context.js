@@ -1,7 +1,7 @@
 /** What stays in view however far one scrolls: the current block's parent and sibling, progress, and messages. */
 
 import { element, h } from "../dom.js";
-import { kept, needsWork } from "../edits/blocks.js";
+import { kept } from "../edits/blocks.js";
 import { textOf } from "../edits/text.js";
 import { t } from "../strings.js";
 import { chip, excerpt } from "./row.js";
@@ -43,8 +43,9 @@ export function showStrip(editor, onClick) {
 export function showProgress(editor) {
   const bar = /** @type {HTMLProgressElement} */ (element("progress-bar"));
   editor.on("draw", () => {
-    const all = kept(editor.blocks).length;
-    const done = all - editor.blocks.filter(needsWork).length;
+    const { undone } = editor;
+    const all = new Set([...kept(editor.blocks), ...undone]).size;
+    const done = all - undone.length;
     Object.assign(bar, { max: all || 1, value: done });
     element("progress").textContent = t("{done} of {all} reviewed", { done, all });
     element("submit").classList.toggle("primary", done === all);

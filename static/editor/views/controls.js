@@ -24,11 +24,13 @@ export function showControls(editor, commands) {
     const label = h("span", { className: button.dataset.icon ? "visually-hidden" : "" });
     button.append(button.dataset.icon ? icon(button.dataset.icon) : cap, label);
     button.onclick = () => commands.run(command);
+    button.toggleAttribute("data-edits", Boolean(command.edits));
     // Not `disabled`: a click then says why not, and a relation's definition still shows.
     editor.on("draw", () => {
       const key = keyLabel(commands.keyOf(command.name));
       if (cap.textContent !== key) {
         cap.textContent = key;
+        cap.classList.toggle("none", !commands.keyOf(command.name));
         if (!button.matches(".relation")) button.title = `${command.hint ?? command.label} (${key})`;
       }
       if (label.textContent !== command.label) label.textContent = command.label;

@@ -81,7 +81,7 @@ export function showHelp(commands, api) {
     commands.editor.schema[`${edge}_relations`].map(({ name, colour, definition, example }) => {
       const node = entry(
         `${edge}:${name}`,
-        h("b", {}, name),
+        h("b", {}, h("bdi", {}, name)),
         ` ${definition}`,
         h("div", { className: "muted" }, example),
       );
@@ -91,17 +91,15 @@ export function showHelp(commands, api) {
     });
 
   function draw() {
-    const keys = commands.groups.map(({ title, commands }) => {
-      const own = commands.filter(({ name }) => !name.includes(":"));
-      return section(
+    const keys = commands.groups.flatMap(({ title, commands, tip }) => {
+      const own = commands.filter(({ name, edits }) => !name.includes(":") && !edits);
+      const node = section(
         title,
         own.map(({ name, hint, label }) => entry(name, hint ?? label)),
       );
+      if (tip) node.append(h("p", { className: "muted" }, tip));
+      return own.length ? node : [];
     });
-    const mouse = t(
-      "Drag a row to move it, or onto its parent. Select text on the page to make a block of it.",
-    );
-    keys[1].append(h("p", { className: "muted" }, mouse));
     element("help-keys").replaceChildren(...keys);
     element("help-relations").replaceChildren(
       section(t("A block and its parent"), relations("parent")),

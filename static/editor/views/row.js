@@ -1,5 +1,6 @@
 /** What one row of the outline looks like. */
 
+import { letterOf } from "../commands/adjudicating.js";
 import { h, icon } from "../dom.js";
 import { isDoubtful } from "../edits/accept.js";
 import { needsWork } from "../edits/blocks.js";
@@ -8,11 +9,12 @@ import { t, tn } from "../strings.js";
 
 /** @import { Editor } from "../editor.js" */
 /** @import { Block, Edge } from "../edits/blocks.js" */
+/** @import { Sides } from "../edits/sides.js" */
 /** @import { Row } from "../rows.js" */
 
-/** A block's text for a line or two. @param {Editor} editor @param {Block} block */
-export const excerpt = (editor, block) =>
-  textOf(block, editor.stream).slice(0, 400).toWellFormed() || t("Picture");
+/** A block's text for a line or two. @param {Editor} editor @param {Block} block @param {number} [from] From the end, if negative. */
+export const excerpt = (editor, block, from = 0) =>
+  textOf(block, editor.stream).slice(from).slice(0, 400).toWellFormed() || t("Picture");
 
 /** The relation on one of a block's edges: solid if decided, dashed if suggested. @param {Editor} editor @param {Block} block @param {Edge} edge */
 export function chip(editor, block, edge) {
@@ -53,6 +55,7 @@ export function drawRow(node, editor, block, look) {
   node.classList.toggle("unreviewed", needsWork(block));
   node.classList.toggle("break", block.sibling_relation === "Break");
   node.classList.toggle("sibling-suggested", block.origins.sibling_relation === "unreviewed");
+  node.classList.toggle("disputed", Boolean(editor.sides?.isOpen(block)));
   node.classList.toggle("target", hint !== undefined);
   node.replaceChildren(
     h("span", { className: "number" }, hint ? h("kbd", {}, hint) : number >= 0 && String(number)),
@@ -67,11 +70,25 @@ export function drawRow(node, editor, block, look) {
       block.unsure && h("span", { className: "badge warn" }, t("unsure")),
       block.note &&
         h("span", { className: "badge note", title: block.note }, icon("note"), h("bdi", {}, block.note)),
+      ...(editor.sides ? sideBadges(editor.sides, block) : []),
       look.lost && h("span", { className: "badge warn" }, t("not on the page")),
     ),
     h("span", { className: "edge" }, pointer(look.parent, t("Parent")), chip(editor, block, "parent")),
     status(block),
   );
+}
+
+/** Whether the sides differ at a block, whose answer it has, and whether any remarked on it. @param {Sides} sides @param {Block} block */
+function sideBadges(sides, block) {
+  const badge = (/** @type {string} */ tone, /** @type {string} */ text) =>
+    h("span", { className: `badge ${tone}` }, text);
+  const versions = sides.trees.flatMap((tree) => tree.get(block.id) ?? []);
+  const chosen = sides.behind(block).map(letterOf).join(" ") || t("own answer");
+  return [
+    versions.some(({ note }) => note) && badge("", t("note")),
+    versions.some(({ unsure }) => unsure) && badge("", t("unsure")),
+    sides.differ(block) && (sides.isOpen(block) ? badge("warn", t("differs")) : badge("good", chosen)),
+  ];
 }
 
 /** @param {number | undefined} number @param {string} title */
@@ -101,6 +118,7 @@ export function drawGap(node, editor, { block, gap = [] }) {
   node.replaceChildren(
     h("span", { className: "twisty" }),
     h("span", {}, count),
+    gap.some((each) => editor.sides?.isOpen(each)) ? h("span", { className: "badge warn" }, t("differs")) : "",
     h("span", { className: "samples" }, ...samples),
   );
 }

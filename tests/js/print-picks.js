@@ -1,0 +1,32 @@
+// Picks at random in each case that it is given, and prints every draft on the way, for tests/editor/test_picks.py.
+
+import { readFileSync } from "node:fs";
+import { fromWire } from "../../static/editor/edits/blocks.js";
+import { pick } from "../../static/editor/edits/pick.js";
+import { differences, Sides } from "../../static/editor/edits/sides.js";
+import { withBlocks } from "../../static/editor/saving/api.js";
+import { randomSource } from "./helpers.js";
+
+for (const [number, { merged, start, stream }] of JSON.parse(readFileSync(0, "utf8")).entries()) {
+  const random = randomSource(number + 1);
+  const trees = merged.sides.map((side) => side.map(fromWire));
+  const sides = new Sides(trees, merged.cuts, [...stream]);
+  const open = (blocks) => differences(blocks, sides).filter((each) => each.open);
+  const print = (blocks, side = null) => console.log(withBlocks({ case: number, side }, blocks));
+  const any = (list) => list[random(list.length)];
+
+  let blocks = start.map(fromWire);
+  for (let step = 0; step < 10 && differences(blocks, sides).length; step++) {
+    blocks = pick(blocks, any(differences(blocks, sides)).id, random(trees.length), sides);
+    print(blocks);
+  }
+  for (const side of trees.keys()) {
+    for (const choose of [(list) => list[0], any]) {
+      blocks = start.map(fromWire);
+      for (let step = 0; step < 2000 && open(blocks).length; step++) {
+        blocks = pick(blocks, choose(open(blocks)).id, side, sides);
+      }
+      print(blocks, side);
+    }
+  }
+}
