@@ -1,6 +1,6 @@
 """A hash of each submitted tree, so that thousands are told apart without reading them again."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import islice
 from weakref import WeakKeyDictionary
@@ -9,12 +9,10 @@ from msgspec import msgpack
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import indexing
-from annotator.discourse.blocks import bare
-from annotator.discourse.relabelling import renames
-from annotator.report.outlines import Outline, lines_of
-from annotator.store.models import Annotation, Project
-from annotator.store.models.derived import StoredOutline
+from annotator.discourse.blocks import Block
+from annotator.discourse.relabelling import renamed
+from annotator.discourse.stretches import Text
+from annotator.store.models import Project, Revision
 
 Key = tuple[int, int, int]
 """A page's id, an annotation's, and the number of its submitted revision."""
@@ -27,20 +25,27 @@ _known = WeakKeyDictionary[object, dict[object, dict[Key, bytes]]]()
 def of(session: Session, project: Project, trees: Sequence[Key]) -> list[bytes]:
     """Two are equal if the trees are, as `submissions.same` has it."""
     known = _known.setdefault(session.get_bind(), {}).setdefault(project.schema.former, {})
-    names = renames(project.schema)
     lacking = (key for key in trees if key not in known)
     while batch := list(islice(lacking, _AT_ONCE)):
-        query = (
-            select(Annotation.id, StoredOutline.outline)
-            .join(StoredOutline, indexing.is_of(StoredOutline, Annotation.submitted))
-            .where(Annotation.id.in_([id for _, id, _ in batch]))
+        query = select(Revision.annotation_id, Revision.number, Revision.tree).where(
+            Revision.annotation_id.in_([id for _, id, _ in batch]), Revision.tree.is_not(None)
         )
-        stored = dict(session.execute(query).tuples().all())
+        stored = {(id, number): tree for id, number, tree in session.execute(query)}
         for key in batch:
-            known[key] = _digest(indexing.outline(session, stored.get(key[1]), *key[1:]), names)
+            known[key] = _digest(renamed(stored[key[1:]], project.schema))
     return [known[key] for key in trees]
 
 
-def _digest(outline: Outline, names: Mapping[str, str]) -> bytes:
-    edges = [line[-4:] for line in lines_of(outline, names)]
-    return blake2b(msgpack.encode((bare(outline.text.replace("\n", "\0")), edges)), digest_size=16).digest()
+def _digest(tree: list[Block]) -> bytes:
+    place = {block.id: at for at, block in enumerate(tree)}.get
+    rows = [
+        (
+            Text("").words(b),
+            place(b.parent or 0),
+            b.parent_relation,
+            place(b.sibling or 0),
+            b.sibling_relation,
+        )
+        for b in tree
+    ]
+    return blake2b(msgpack.encode(rows), digest_size=16).digest()

@@ -47,7 +47,9 @@ def states(session: Session, project: Project) -> dict[int, State]:
     found |= {page_id: "settled" for page_id, submitted in golds if submitted}
 
     shared = select(Annotation.page_id).where(_IS_SIDE).group_by(Annotation.page_id).having(func.count() > 1)
-    sides = ours.add_columns(Annotation.id, Annotation.submitted).where(_IS_SIDE, Annotation.page_id.in_(shared))
+    sides = ours.add_columns(Annotation.id, Annotation.submitted).where(
+        _IS_SIDE, Annotation.page_id.in_(shared)
+    )
     unsettled = [tuple(row) for row in session.connection().execute(sides) if row[0] not in found]
     found |= dict.fromkeys(_differing(session, project, unsettled), "open")
     found |= dict.fromkeys(_differing(session, project, _since_gold(session, project)), "overtaken")
@@ -109,6 +111,8 @@ def _rows(session: Session, page_ids: list[int], user_id: int) -> list[Row]:
     shown = select(Page.id, Page.name, Page.title, Page.split, Page.block_count).where(Page.id.in_(page_ids))
     rows = {row.id: Row(*row, [], [], row.id in owed) for row in session.execute(shown.order_by(Page.id))}
     people = select(Annotation.page_id, Annotation.kind, User.name).join(User).order_by(User.name)
-    for page_id, kind, name in session.execute(people.where(Annotation.page_id.in_(page_ids), _IS_GOLD | _IS_SIDE)):
+    for page_id, kind, name in session.execute(
+        people.where(Annotation.page_id.in_(page_ids), _IS_GOLD | _IS_SIDE)
+    ):
         (rows[page_id].adjudicators if kind == "gold" else rows[page_id].authors).append(name)
     return list(rows.values())

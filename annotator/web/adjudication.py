@@ -120,7 +120,9 @@ def compare() -> ResponseReturnValue:
     trees = {str(submission.author.id): submission for submission in work}
     names = {key: submission.author.name for key, submission in trees.items()}
     if _hides_names():
-        names |= {key: t("Side {side}", side=letter) for key, letter in zip(trees, ascii_uppercase, strict=False)}
+        names |= {
+            key: t("Side {side}", side=letter) for key, letter in zip(trees, ascii_uppercase, strict=False)
+        }
     settled = next((submission for submission in found if submission.kind == "gold"), None)
     if settled:
         trees["gold"], names["gold"] = settled, t("Gold")

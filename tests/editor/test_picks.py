@@ -48,7 +48,11 @@ def random_tree(seed, side, has_page):
         sibling = (free[0] if far < 0.3 else free[-1]) if free else 0
         links.update((id, sibling) if sibling else ())
         up, along = WEBDP.parent_relations[int(up * 2)].name, WEBDP.sibling_relations[int(along * 2)].name
-        text = (((4 * first, min(4 * end, len(STREAM))),), None) if has_page else ((), Content(" ".join(WORDS[first:end])))
+        text = (
+            (((4 * first, min(4 * end, len(STREAM))),), None)
+            if has_page
+            else ((), Content(" ".join(WORDS[first:end])))
+        )
         edges = parent, up if parent else None, sibling, along if sibling else None
         blocks.append(Block(id, *text, False, *edges, BY_HAND))
     return blocks
@@ -57,7 +61,13 @@ def random_tree(seed, side, has_page):
 def outline(blocks, text):
     words = {0: "", **{block.id: text.words(block) for block in blocks}}
     return [
-        (words[block.id], words[block.parent], block.parent_relation, words[block.sibling], block.sibling_relation)
+        (
+            words[block.id],
+            words[block.parent],
+            block.parent_relation,
+            words[block.sibling],
+            block.sibling_relation,
+        )
         for block in kept(blocks)
     ]
 
@@ -84,7 +94,10 @@ def check_picks(pages):
 @pytest.mark.parametrize("has_page", [True, False])
 def test_any_picks_leave_a_valid_draft_and_one_side_everywhere_gives_its_tree(has_page):
     stream, rest = (STREAM, [Block(1, ((0, len(STREAM)),))]) if has_page else ("", [])
-    pages = [([random_tree(seed, side, has_page) for side in range(2 + seed % 3)], stream, rest) for seed in range(150)]
+    pages = [
+        ([random_tree(seed, side, has_page) for side in range(2 + seed % 3)], stream, rest)
+        for seed in range(150)
+    ]
     results = check_picks(pages)
     assert len(results) > 2000
     text = Text(stream)

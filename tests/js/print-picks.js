@@ -21,10 +21,10 @@ for (const [number, { merged, start, stream }] of JSON.parse(readFileSync(0, "ut
     print(blocks);
   }
   for (const side of trees.keys()) {
-    for (const choose of [(list) => list[0], any]) {
+    for (const choose of [(list, step) => list[step % list.length], any]) {
       blocks = start.map(fromWire);
       for (let step = 0; step < 2000 && open(blocks).length; step++) {
-        blocks = pick(blocks, choose(open(blocks)).id, side, sides);
+        blocks = pick(blocks, choose(open(blocks), step).id, side, sides);
       }
       print(blocks, side);
     }
