@@ -39,10 +39,10 @@ function setUpActions(bar) {
     });
   }
   all.addEventListener("change", () => tick(boxes, all.checked));
-  matching?.addEventListener("change", () => tick(boxes, true));
+  matching?.addEventListener("change", () => tick(boxes, matching.checked));
   kind.addEventListener("change", show);
   // Enter would apply whichever action happens to be chosen.
-  for (const box of [all, ...boxes]) {
+  for (const box of inputs(".listing [type=checkbox]")) {
     box.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   }
   // Going back, a browser puts the ticks back after scripts have run.

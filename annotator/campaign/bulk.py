@@ -7,12 +7,11 @@ from msgspec import Struct
 from sqlalchemy import String, cast, func, select, update
 from sqlalchemy.orm import Session
 
-from annotator.campaign import assignments, feedback, names, pages, projects, splits, states
+from annotator.campaign import assignments, feedback, names, pages, splits, states
 from annotator.campaign.filters import Number, Split
 from annotator.discourse.errors import InputError
-from annotator.store.models import Annotation, Assignment, Page
+from annotator.store.models import Annotation, Page
 
-LONGEST_NOTE = 2000
 MOST_RETURNED = 2000
 
 
@@ -43,17 +42,14 @@ def act(session: Session, project_id: int, page_ids: Collection[int], action: Ac
     chosen = sorted(set(session.scalars(there)).intersection(page_ids))
     match action.kind:
         case "assign":
-            if action.person not in [user.id for user, _ in projects.members(session, project_id)]:
-                raise InputError("Choose a member of this project to assign the pages to.")
-            assert action.person
+            if action.person is None:
+                raise InputError("Choose a person to assign the pages to.")
             return Done(assignments.assign(session, project_id, chosen, action.person))
         case "unassign":
-            held = select(Assignment.page_id)
-            held = held.filter_by(user_id=action.person) if action.person else held
+            held = states.pages_in(states.at("assigned"), of=action.person)
             before = set(session.scalars(held)).intersection(chosen)
-            for some in pages.in_lots(before):
-                assignments.unassign(session, project_id, some, action.person)
-            return Done(len(before.difference(session.scalars(held))))
+            assignments.unassign(session, project_id, before, action.person)
+            return Done(len(before))
         case "split":
             if action.split is None:
                 raise InputError("Choose a split.")
@@ -72,8 +68,6 @@ def act(session: Session, project_id: int, page_ids: Collection[int], action: Ac
 
 
 def _give_back(session: Session, chosen: set[int], action: Action) -> Done:
-    if len(action.note) > LONGEST_NOTE:
-        raise InputError("A note has at most {n} characters.", n=LONGEST_NOTE)
     submitted = states.at("submitted")
     submitted = submitted.where(Annotation.author_id == action.person) if action.person else submitted
     found = [(page_id, author_id) for page_id, author_id in session.execute(submitted) if page_id in chosen]

@@ -75,10 +75,15 @@ def matching(session: Session, project: Project, viewer: Viewer, asked: Filter) 
 
 
 def _of_page(asked: Filter) -> list[ColumnElement[bool]]:
-    # SQLite's LIKE tells case apart outside ASCII.
     searched = Page.title + " " + Page.name + " " + Page.url + " " + Page.source
     words = set(unicodedata.normalize("NFC", asked.text).split())
-    conditions = [searched.regexp_match(f"(?i){re.escape(word)}") for word in words]
+    # LIKE is quicker, but in SQLite it tells case apart outside ASCII.
+    conditions = [
+        searched.icontains(word, autoescape=True)
+        if word.isascii() or word.lower() == word.upper()
+        else searched.regexp_match(f"(?i){re.escape(word)}")
+        for word in words
+    ]
     if asked.split:
         conditions.append(Page.split == (None if asked.split == "none" else asked.split))
     if asked.batch:

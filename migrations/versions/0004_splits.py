@@ -22,5 +22,5 @@ def upgrade() -> None:
         sa.Column("hashes", sa.LargeBinary(), nullable=False),
     )
     op.add_column("pages", sa.Column("removal", sa.Integer()))
-    listed = ["split", "batch", "is_overlap", "removal", "block_count", "source", "title"]
+    listed = ["split", "batch", "is_overlap", "removal", "block_count", "source", "title", "name", "url"]
     op.create_index("ix_pages_listed", "pages", ["project_id", "is_removed", "id", *listed])

@@ -136,6 +136,7 @@ def test_ticking_a_range_or_all_that_match_and_undoing_a_removal(app, workspace,
     remove()
     expect(tab.get_by_text("4 pages are removed")).to_be_visible()
     tab.get_by_label("Tick all").check()
+    expect(tab.get_by_text("Ticked: 100")).to_be_visible()
     tab.get_by_label("All 116 that match").check()
     remove()
     tab.get_by_role("button", name="Undo").click()

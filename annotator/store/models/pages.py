@@ -12,7 +12,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from annotator.discourse.blocks import Block
 from annotator.store.models.base import Base, Packed, now
 
-_LISTED = ("split", "batch", "is_overlap", "removal", "block_count", "source", "title")
+_LISTED = ("split", "batch", "is_overlap", "removal", "block_count", "source", "title", "name", "url")
 
 
 class Page(Base):
