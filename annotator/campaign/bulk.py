@@ -51,11 +51,7 @@ def act(session: Session, project_id: int, page_ids: Collection[int], action: Ac
             assignments.unassign(session, project_id, before, action.person)
             return Done(len(before))
         case "split":
-            if action.split is None:
-                raise InputError("Choose a split.")
-            split = None if action.split == "none" else action.split
-            moved = splits.move(session, project_id, dict.fromkeys(chosen, split))
-            return Done(moved.pages, moved.renamed)
+            return _move(session, project_id, chosen, action.split)
         case "batch":
             pages.change(session, chosen, batch=action.batch.strip() and names.tidy(action.batch))
             return Done(len(chosen))
@@ -65,6 +61,13 @@ def act(session: Session, project_id: int, page_ids: Collection[int], action: Ac
             return _remove(session, project_id, chosen)
         case "restore":
             return _restore(session, project_id, chosen)
+
+
+def _move(session: Session, project_id: int, chosen: list[int], split: Split | None) -> Done:
+    if split is None:
+        raise InputError("Choose a split.")
+    moved = splits.move(session, project_id, dict.fromkeys(chosen, None if split == "none" else split))
+    return Done(moved.pages, moved.renamed)
 
 
 def _give_back(session: Session, chosen: set[int], action: Action) -> Done:
@@ -81,7 +84,7 @@ def _give_back(session: Session, chosen: set[int], action: Action) -> Done:
 
 
 def _remove(session: Session, project_id: int, chosen: list[int]) -> Done:
-    """Take pages out of lists, scores and exports, and free their names. They and their labels stay stored."""
+    """Take pages out of lists, scores and exports, and free their names. Their labels stay stored."""
     removal = (session.scalar(select(func.max(Page.removal)).filter_by(project_id=project_id)) or 0) + 1
     pages.change(
         session, chosen, is_removed=True, removal=removal, name_key="/removed/" + cast(Page.id, String)

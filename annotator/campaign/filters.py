@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import queue, states
+from annotator.campaign import holdings, queue, states
 from annotator.discourse.errors import InputError
 from annotator.store.models import Annotation, Kind, Page, Project, Role
 
@@ -100,7 +100,7 @@ def _of_state(state: State | None, person: int | None, viewer: Viewer) -> list[C
         case "not_started" if not (viewer.sees_all and person):
             return [Page.id.not_in(states.pages_in(*touched, of=person))]
         case "gold":
-            conditions.append(Page.id.in_(states.gold()))
+            conditions.append(Page.id.in_(holdings.with_gold()))
         case "overlap":
             conditions.append(Page.is_overlap.is_(True))
         case "unassigned":

@@ -6,7 +6,7 @@ from msgspec import Struct
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import filters, pages, states
+from annotator.campaign import filters, holdings, pages, states
 from annotator.campaign.filters import Filter, Viewer
 from annotator.store.models import Annotation, Page, Project, Skip, User
 
@@ -53,7 +53,7 @@ def listing(session: Session, project: Project, viewer: Viewer, asked: Filter, s
     screen = max(min(screen, (len(found) - 1) // PAGES_A_SCREEN), 0)
     shown = found[screen * PAGES_A_SCREEN :][:PAGES_A_SCREEN]
     marks = _marks(session, viewer, shown)
-    golds = set(session.scalars(states.gold().where(Annotation.page_id.in_(shown))))
+    golds = set(session.scalars(holdings.with_gold().where(Annotation.page_id.in_(shown))))
     rows = {}
     for page in session.scalars(select(Page).where(Page.id.in_(shown))):
         rows[page.id] = row = Row(

@@ -1,13 +1,14 @@
 """How far each person and the project have got. Practice and gold checks are left out."""
 
 from collections import Counter, defaultdict
+from functools import partial
 from typing import get_args
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, case, func, select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import pages, projects, states
+from annotator.campaign import holdings, pages, projects, states
 from annotator.store.models import Annotation, Page, User
 
 
@@ -64,13 +65,11 @@ def of_project(session: Session, project_id: int) -> Progress:
         for user in session.scalars(select(User).where(User.id.in_(listed)).order_by(User.name_key))
     ]
 
-    def total(*conditions: ColumnElement[bool]) -> int:
-        return session.scalars(select(func.count()).select_from(Page).where(in_project, *conditions)).one()
-
+    total = partial(holdings.count, session, project_id)
     return Progress(
         total(),
         total(Page.id.in_(states.pages_in(states.at("submitted"), of=None))),
-        total(Page.id.in_(states.gold())),
+        total(Page.id.in_(holdings.with_gold())),
         total(Page.id.not_in(states.pages_in(states.at("assigned"), of=None))),
         people,
     )

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import kinship, pages, splits
+from annotator.formats.dataset import SPLITS
 from annotator.store.models import Page
 
 # Fewer pages than this may fill half of a small split without it meaning anything.
@@ -67,9 +68,9 @@ def review(session: Session, project_id: int) -> Review:
     return Review(
         plan,
         len(everything),
-        {split: sizes[split] for split in splits.SPLITS},
+        {split: sizes[split] for split in SPLITS},
         wanted,
-        {split: sum(split == where for _, where in sourced) for split in splits.SPLITS},
+        {split: sum(split == where for _, where in sourced) for split in SPLITS},
         len(everything) - len(rows),
         [
             Dominant(source, split, count)

@@ -96,7 +96,7 @@ def place_ids(session: Session, project_id: int, page_ids: Collection[int]) -> N
         kin.update(session.execute(rows.where(Page.source.in_(some))))
     for some in pages.in_lots({page_id for pair in pairs for page_id in pair}):
         kin.update(session.execute(rows.where(Page.id.in_(some))))
-    placed, free = _follow_kin(sorted(map(tuple, kin)), pairs, plan)
+    placed, free = _follow_kin(sorted((row.id, row.source, row.split) for row in kin), pairs, plan)
     counts = sizes(session, project_id) + Counter(placed.values())
     del counts[None]
     for group in filter(unsplit.intersection, free):

@@ -41,10 +41,6 @@ def pages_in(*rows: Select[int, int], of: int | None) -> Select[int]:
     return select(found.c.page_id) if of is None else select(found.c.page_id).where(found.c.user_id == of)
 
 
-def gold() -> Select[int]:
-    return select(Annotation.page_id).where(Annotation.kind == "gold", Annotation.submitted.is_not(None))
-
-
 _Table = type[Annotation | Assignment | Skip]
 
 

@@ -31,11 +31,12 @@ def deal(groups: Sequence[Group], wanted: Sequence[int]) -> list[int]:
     """The split of each of the groups, which come shuffled. `wanted` adds up to their sizes."""
 
     def is_large(at: int) -> bool:
+        """Such a group would make dev or test mostly one thing, so it is taken late."""
         return 2 * groups[at].size > max(wanted[DEV], wanted[TEST])
 
     splits, lacking = [TRAIN] * len(groups), list(wanted)
     order = sorted(range(len(groups)), key=lambda at: (groups[at].is_seen, is_large(at)))
-    for split, line in ((TEST, order), (DEV, sorted(reversed(order), key=is_large))):
+    for split, line in ((TEST, order), (DEV, sorted(order[::-1], key=is_large))):
         for at in line:
             if splits[at] == TRAIN and lacking[split] - groups[at].size >= _SEARCHED:
                 splits[at] = split

@@ -27,7 +27,7 @@ def signature(text: str) -> bytes:
     hashes = np.sort((hashes ^ (hashes >> 32)) * _MIXERS[0])
     # The first hash after each pivot stands for the least under a permutation of its own.
     least = hashes[np.searchsorted(hashes, _PIVOTS) % len(hashes)]
-    return (least >> 16).astype("<u2").tobytes()
+    return bytes((least >> 16).astype("<u2"))
 
 
 def alike(signatures: Sequence[bytes], wanted: Sequence[int]) -> set[tuple[int, int]]:

@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.campaign import split_review, splits
 from annotator.discourse.errors import InputError
+from annotator.formats.dataset import SPLITS
 from annotator.web import fields
 from annotator.web.context import here, reader, workspace
 from annotator.web.counts import say_renamed, tn
@@ -21,7 +22,7 @@ def index() -> ResponseReturnValue:
 
 @views.post("/splits")
 def draw() -> ResponseReturnValue:
-    if not all(request.form.get(split) for split in splits.SPLITS):
+    if not all(request.form.get(split) for split in SPLITS):
         raise InputError("Give a size for each split. It may be 0.")
     ticked = {name: name in request.form for name in ("keeps_sources", "keeps_duplicates")}
     plan = fields.read(splits.Plan, request.form, **ticked)
