@@ -36,7 +36,8 @@ def deal(groups: Sequence[Group], wanted: Sequence[int]) -> list[int]:
 
     splits, lacking = [TRAIN] * len(groups), list(wanted)
     order = sorted(range(len(groups)), key=lambda at: (groups[at].is_seen, is_large(at)))
-    for split, line in ((TEST, order), (DEV, sorted(order[::-1], key=is_large))):
+    seen_first = sorted(order, key=lambda at: (is_large(at), not groups[at].is_seen))
+    for split, line in ((TEST, order), (DEV, seen_first)):
         for at in line:
             if splits[at] == TRAIN and lacking[split] - groups[at].size >= _SEARCHED:
                 splits[at] = split
