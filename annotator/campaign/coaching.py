@@ -86,9 +86,7 @@ def let_pass(session: Session, project_id: int, user_id: int) -> None:
 def results(session: Session, project_id: int) -> list[Result]:
     def result(user: User) -> Result:
         done = marking.marked(session, project_id, user.id, "check")
-        is_waiting = Page.id.in_(holdings.assigned_to(user.id, "check"))
-        is_waiting &= Page.id.not_in(holdings.submitted_by(user.id))
-        waiting = holdings.count(session, project_id, is_waiting)
+        waiting = holdings.unsubmitted(session, project_id, user.id, "check")
         status = practice.status(session, project_id, user.id)
         return Result(user.id, user.name, status, done, marking.score(done), waiting)
 

@@ -54,3 +54,8 @@ def is_planned(session: Session, project_id: int) -> bool:
 
 def count(session: Session, project_id: int, *conditions: ColumnElement[bool]) -> int:
     return session.scalars(select(func.count(Page.id)).where(of_project(project_id), *conditions)).one()
+
+
+def unsubmitted(session: Session, project_id: int, user_id: int, kind: Kind) -> int:
+    theirs = Page.id.in_(assigned_to(user_id, kind))
+    return count(session, project_id, theirs, Page.id.not_in(submitted_by(user_id)))

@@ -28,15 +28,15 @@ def _next_assigned(
     session: Session, project: Project, user_id: int, after: int, to_do: Select[int]
 ) -> int | None:
     theirs = to_do.join(Assignment).where(Assignment.user_id == user_id)
-    check = theirs.where(Assignment.kind == "check").add_columns(Assignment.position)
-    check_id, due = session.execute(check.order_by(Assignment.position)).first() or (None, 0)
-    if check_id and due <= checks.pages_done(session, project.id, user_id, also=after):
+    check_id = session.scalar(theirs.where(Assignment.kind == "check").order_by(Assignment.position))
+    check = session.get(Assignment, (check_id, user_id)) if check_id else None
+    if check and check.position <= checks.pages_done(session, project.id, user_id, also=after):
         return check_id
     left = session.get(Assignment, (after, user_id))
     position = left.position if left and left.kind == "work" else 0
     work = theirs.where(Assignment.kind == "work")
-    order = (*_doubt(project), Assignment.position < position, Assignment.position, Page.id)
-    return session.scalar(work.order_by(*order)) or check_id
+    work = work.order_by(*_doubt(project), Assignment.position < position, Assignment.position, Page.id)
+    return session.scalar(work) or check_id
 
 
 def _doubt(project: Project) -> list[ColumnElement[float | None]]:

@@ -13,9 +13,11 @@ from annotator.discourse.errors import InputError
 from annotator.store.models import Annotation, Assignment, Page, User
 from annotator.store.models.assignments import Pass, PracticePage, Trainee
 
+Stage = Literal["waiting", "practising", "failed", "passed"]
+
 
 class Status(Struct):
-    stage: Literal["waiting", "practising", "failed", "passed"]
+    stage: Stage
     passed: Pass | None
     pass_mark: float
     round: int
@@ -52,14 +54,9 @@ def status(session: Session, project_id: int, user_id: int) -> Status:
     person = trainee(session, project_id, user_id)
     pages = list(session.scalars(_round(person)))
     done = marking.marked(session, project_id, user_id, "practice", Page.id.in_(pages))
+    stage: Stage = "failed" if len(done) == len(pages) else "practising"
     return Status(
-        "passed"
-        if person.passed
-        else "waiting"
-        if not pages
-        else "practising"
-        if len(done) < len(pages)
-        else "failed",
+        "passed" if person.passed else stage if pages else "waiting",
         person.passed,
         checks.standard_of(session, project_id).pass_mark,
         person.round,

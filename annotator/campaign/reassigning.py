@@ -58,15 +58,8 @@ def holders(session: Session, project_id: int) -> list[Holder]:
 def stranded(session: Session, project_id: int) -> int:
     """How many unfinished pages are with people who have left the project."""
     members = {user.id for user, _ in projects.members(session, project_id)}
-    return sum(
-        holdings.count(
-            session,
-            project_id,
-            Page.id.in_(holdings.assigned_to(user_id, "work")),
-            Page.id.not_in(holdings.submitted_by(user_id)),
-        )
-        for user_id in set(session.scalars(select(Assignment.user_id).distinct())) - members
-    )
+    others = set(session.scalars(select(Assignment.user_id).distinct())) - members
+    return sum(holdings.unsubmitted(session, project_id, user_id, "work") for user_id in others)
 
 
 def reassign(

@@ -68,7 +68,7 @@ def _plan() -> planning.Plan:
     is_count = request.values.get("unit") == "pages"
     return planning.Plan(
         people=typed.ids("people"),
-        overlap_percent=0 if is_count else typed.number("overlap", float, 0),
+        overlap_percent=0 if is_count else typed.number("overlap", float, 0.0),
         overlap_pages=typed.number("overlap", int, 0) if is_count else None,
         people_a_page=typed.number("people_a_page", int, 2),
         seed=typed.number("seed", int, 1),
