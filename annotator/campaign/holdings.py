@@ -1,7 +1,7 @@
 """The sets of pages that queues are made of, as subqueries of page ids."""
 
-from sqlalchemy import ColumnElement, Select, func, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, Exists, Select, exists, func, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from annotator.campaign.pages import of_project
 from annotator.store.models import Annotation, Assignment, Kind, Page, Skip
@@ -46,9 +46,14 @@ def unseen_gold(project_id: int, user_id: int) -> Select[int]:
     return select(Page.id).where(of_project(project_id), Page.id.in_(with_gold()), Page.id.not_in(seen))
 
 
+def is_in(project_id: int, page_id: InstrumentedAttribute[int]) -> Exists:
+    """In place of a join, for which SQLite would go through all the project's pages."""
+    return exists().where(Page.id == page_id, of_project(project_id))
+
+
 def is_planned(session: Session, project_id: int) -> bool:
     """Whether any page is assigned. Until then, every page is everyone's."""
-    work = select(Assignment.page_id).filter_by(kind="work").join(Page).where(of_project(project_id))
+    work = select(Assignment.page_id).filter_by(kind="work").where(is_in(project_id, Assignment.page_id))
     return session.scalar(work.limit(1)) is not None
 
 

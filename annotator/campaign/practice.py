@@ -30,9 +30,8 @@ class Status(Struct):
 
 def chosen(project_id: int) -> Select[int]:
     """The pages of the first round."""
-    usable = select(PracticePage.page_id).join(Page).where(of_project(project_id))
-    has_gold = holdings.with_gold().where(Annotation.page_id == Page.id).correlate(Page)
-    return usable.where(has_gold.exists())
+    gold = holdings.with_gold().where(Annotation.page_id == PracticePage.page_id).correlate(PracticePage)
+    return select(PracticePage.page_id).where(holdings.is_in(project_id, PracticePage.page_id), gold.exists())
 
 
 def applies_to(session: Session, project_id: int, user_id: int) -> bool:
