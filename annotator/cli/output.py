@@ -11,7 +11,7 @@ from annotator.discourse.wording import counted
 
 if TYPE_CHECKING:
     from annotator.pipeline.batches import Outcome
-    from annotator.report.figures import Figures
+    from annotator.report.summary import Report
 
 T = TypeVar("T")
 
@@ -50,16 +50,26 @@ def conclude(states: Counter[str], did: str, noun: str, skipped: str = "skipped"
         sys.exit(1)
 
 
-def print_figures(figures: "Figures", as_json: bool, **more: object) -> None:
+def print_json(value: object) -> None:
     import msgspec
 
-    from annotator.report.figures import shown
+    click.echo(msgspec.json.format(msgspec.json.encode(value)))
 
-    if as_json:
-        click.echo(msgspec.json.format(msgspec.json.encode({**msgspec.structs.asdict(figures), **more})))
-        return
+
+def print_report(report: "Report") -> None:
+    from annotator.report.figures import coefficient, shown
+
+    figures, bounds = report.total, report.whole().intervals
     click.echo(f"{counted(figures.documents, 'document')}, block F1 {shown(figures.blocks.f1)}")
-    click.echo(f"{'':<14}{'UAS':>14}{'LAS':>14}")
+    click.echo(f"{'':<14}{'UAS':>14}{'LAS':>14}" + (f"{'95% UAS':>14}{'95% LAS':>14}" if bounds else ""))
     for name in ("subordinating", "coordinating", "overall"):
         row = getattr(figures, name)
-        click.echo(f"{name.capitalize():<14}{shown(row.uas):>14}{shown(row.las):>14}")
+        cells = [shown(row.uas), shown(row.las)]
+        cells += ["–".join(map(shown, bounds[f"{name}_{kind}"])) for kind in ("uas", "las") if bounds]
+        click.echo(f"{name.capitalize():<14}" + "".join(f"{cell:>14}" for cell in cells))
+    for each in report.corrected():
+        if each.covers == "shared":
+            click.echo(
+                f"Relations on {counted(each.items, f'{each.edge} edge')} that both drew: "
+                f"kappa {coefficient(each.kappa)}, alpha {coefficient(each.alpha)}"
+            )

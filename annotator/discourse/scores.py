@@ -36,14 +36,19 @@ class Tally(Struct, frozen=True):
 
 def match(first: Sequence[Block], second: Sequence[Block]) -> list[tuple[Block, Block]]:
     """Pair up as many blocks of two standalone trees as have the same text in the same order."""
-    keys = [_key(block) for block in first], [_key(block) for block in second]
+    places = match_keys([_key(block) for block in first], [_key(block) for block in second])
+    return [(first[a], second[b]) for a, b in places]
+
+
+def match_keys(first: list[str], second: list[str]) -> list[tuple[int, int]]:
+    """The places that pair up, given each block's bare text, which for a picture is empty."""
     # Where there are several best pairings, the choice must not depend on which tree was named first.
-    if keys[0] > keys[1]:
-        return [(a, b) for b, a in match(second, first)]
+    if first > second:
+        return [(a, b) for b, a in match_keys(second, first)]
     numbers: dict[str, int] = {}
-    left, right = ([numbers.setdefault(key, len(numbers)) for key in side] for side in keys)
+    left, right = ([numbers.setdefault(key, len(numbers)) for key in side] for side in (first, second))
     return [
-        (first[same.a + step], second[same.b + step])
+        (same.a + step, same.b + step)
         for same in LCSseq.editops(left, right).as_matching_blocks()
         for step in range(same.size)
     ]

@@ -4,16 +4,16 @@ from collections import Counter
 from pathlib import Path
 
 from annotator.discourse.errors import InputError
-from annotator.discourse.scores import tally
 from annotator.discourse.wording import listed
 from annotator.formats import dataset, webdocs
 from annotator.formats.dataset import Entry
 from annotator.pipeline.batches import Outcome
-from annotator.report.figures import Figures, figures
+from annotator.report.comparison import Labelling, Pair
+from annotator.report.outlines import outline_of
 
 
-def score(gold: Path, predicted: Path) -> tuple[Figures, list[Outcome]]:
-    """Scores over the documents that both have, and a word on each that was left out.
+def paired(gold: Path, predicted: Path) -> tuple[list[Pair], list[Outcome]]:
+    """The documents that both have, and a word on each that was left out.
 
     Two files are compared whatever their names. A prediction need not keep the schema's rules.
     """
@@ -30,13 +30,18 @@ def score(gold: Path, predicted: Path) -> tuple[Figures, list[Outcome]]:
         for mine, theirs, other in ((left, right, predicted), (right, left, gold)):
             if alone := [entry.name for key, entry in mine.items() if key not in theirs]:
                 outcomes.append(Outcome("skipped", f"Not scored, as {other} lacks them: {listed(alone)}."))
-    tallies = []
+    found: list[Pair] = []
     for one, other_one in pairs:
         try:
-            tallies.append(tally(webdocs.read(one.path), webdocs.read(other_one.path)))
+            sides = _labelling("Gold", one), _labelling("Predicted", other_one)
+            found.append(Pair(len(found), one.name, *sides, split=one.split or other_one.split or ""))
         except InputError as error:
             outcomes.append(Outcome.of(error))
-    return figures(tallies, len(tallies)), outcomes
+    return found, outcomes
+
+
+def _labelling(name: str, entry: Entry) -> Labelling:
+    return Labelling(name, name, outline_of(webdocs.read(entry.path)))
 
 
 def _key(entry: Entry, uses: Counter[str]) -> tuple[str, str | None]:

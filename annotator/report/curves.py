@@ -38,3 +38,34 @@ def chart(series: Sequence[Sequence[Point]]) -> Chart:
         [(across(x), x) for x in range(0, 6 * step, step)],
         [(up(y), y) for y in range(low, high + 1, 5 if high - low <= 30 else 10)],
     )
+
+
+class Plot(NamedTuple):
+    lines: list[list[Point | None]]
+    across: list[tuple[float, str]]
+    up: list[tuple[float, int]]
+    left: int
+    right: int
+    width: int
+    height: int
+
+
+def plot(keys: Sequence[str], series: Sequence[Sequence[float | None]], width: int) -> Plot:
+    """For named groups across, and percentages up. A series has a score, or None, for each group."""
+    scores = [score for line in series for score in line if score is not None]
+    low = min(80, 20 * floor(min(scores, default=0) / 20))
+    left, right = _LEFT - 12, width - 4
+    places = [round(left + (right - left) * (at + 0.5) / len(keys), 1) for at in range(len(keys))]
+
+    def up(y: float) -> float:
+        return round(_TOP + (HEIGHT - _TOP - _BOTTOM) * (100 - y) / (100 - low), 1)
+
+    return Plot(
+        [[None if y is None else (x, up(y)) for x, y in zip(places, line, strict=True)] for line in series],
+        list(zip(places, keys, strict=True)),
+        [(up(y), y) for y in range(low, 101, 20 if low < 60 else 10)],
+        left,
+        right,
+        width,
+        HEIGHT,
+    )

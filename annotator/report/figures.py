@@ -28,21 +28,27 @@ class Figures(Struct, frozen=True):
 
 def figures(tallies: Iterable[Tally], documents: int) -> Figures:
     """Scores pooled over all blocks. A page that three people share has three tallies."""
-    total = sum(tallies, Tally())
+    return figures_of(sum(tallies, Tally()), documents)
 
-    def percent(shared: float) -> float | None:
-        return round(200 * shared / total.blocks, 4) if total.blocks else None
+
+def figures_of(total: Tally, documents: int) -> Figures:
+    def score(shared: float) -> float | None:
+        return percentage(2 * shared, total.blocks)
 
     return Figures(
         documents,
-        BlockScore(percent(total.matched)),
-        Attachment(percent(total.parents), percent(total.parent_relations)),
-        Attachment(percent(total.siblings), percent(total.sibling_relations)),
+        BlockScore(score(total.matched)),
+        Attachment(score(total.parents), score(total.parent_relations)),
+        Attachment(score(total.siblings), score(total.sibling_relations)),
         Attachment(
-            percent((total.parents + total.siblings) / 2),
-            percent((total.parent_relations + total.sibling_relations) / 2),
+            score((total.parents + total.siblings) / 2),
+            score((total.parent_relations + total.sibling_relations) / 2),
         ),
     )
+
+
+def percentage(part: float, whole: float) -> float | None:
+    return round(100 * float(part) / float(whole), 4) if whole else None
 
 
 def shown(score: float | None) -> str:
@@ -50,3 +56,10 @@ def shown(score: float | None) -> str:
     if score is None:
         return "not available"
     return f"{min(score, 99.9) if score < 100 else score:.1f}"
+
+
+def coefficient(value: float | None) -> str:
+    """Kappa or alpha to three decimals. Only full agreement reads 1.000."""
+    if value is None:
+        return "not available"
+    return f"{min(value, 0.999) if value < 1 else value:.3f}"

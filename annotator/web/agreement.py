@@ -1,14 +1,131 @@
-"""The agreement report, and the differences behind it."""
+"""The agreement report, its downloads, and the disagreements behind it."""
 
-from flask import Blueprint, render_template
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from flask import Blueprint, abort, current_app, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
+from msgspec.structs import asdict
 
-from annotator.campaign import agreement
-from annotator.web.context import here, reader
+from annotator.campaign import agreement, indexing, model_trees
+from annotator.campaign.agreement import ALL, GOLD, MODEL
+from annotator.report import files, page
+from annotator.report.cells import Answer, Cell
+from annotator.report.comparison import Labelling, Pair
+from annotator.report.summary import Report, by_assistance
+from annotator.web import language
+from annotator.web.context import here, reader, workspace
+from annotator.web.errors import json_response
 
-views = Blueprint("agreement", __name__, url_prefix="/projects/<int:project_id>")
+views = Blueprint(
+    "agreement", __name__, url_prefix="/projects/<int:project_id>", template_folder=page.TEMPLATES
+)
+
+_LISTED = 50
+_PARSING_SECONDS = 1
+
+
+class _Chosen(NamedTuple):
+    found: agreement.Agreement
+    kinds: dict[str, list[Pair]]
+    report: Report
+    arguments: dict[str, Any]
+    """What a link needs in order to show the same pairs."""
 
 
 @views.get("/agreement")
 def report() -> ResponseReturnValue:
-    return render_template("agreement.html", report=agreement.measure(reader(), here().project.id))
+    sides = _sides()
+    if sides.second == MODEL:
+        _parse_some(sides)
+    chosen, start = _choose(sides), _start()
+    return _render(
+        "agreement.html",
+        chosen,
+        people=agreement.annotators(reader(), here().project.id),
+        pages=chosen.report.pages(start, page.PAGES_SHOWN),
+        start=start,
+        step=page.PAGES_SHOWN,
+    )
+
+
+@views.get("/agreement/disagreements")
+def disagreements() -> ResponseReturnValue:
+    cell = Cell(**{name: request.args[name] for name in Cell.__struct_fields__ if name in request.args})
+    chosen, start = _choose(_sides()), _start()
+    cells = chosen.report.cells
+    rows, count = cells.listing(cell, start, _LISTED), cells.count(cell)
+    return _render("disagreements.html", chosen, cell=cell, rows=rows, count=count, start=start, step=_LISTED)
+
+
+@views.get("/agreement/download")
+def download() -> ResponseReturnValue:
+    ending = request.args.get("format", "html")
+    write = files.WRITERS.get(ending) or abort(404)
+    chosen = _choose(_sides())
+    if ending == "html":
+        words: dict[str, Any] = current_app.jinja_env.globals
+        body = page.as_html(chosen.report, words["t"], words["tn"], language.current())
+    else:
+        body = write(chosen.report)
+    name = "-".join(filter(None, ("agreement", chosen.arguments["pairs"])))
+    return send_file(BytesIO(body), as_attachment=True, download_name=f"{name}.{ending}", max_age=0)
+
+
+@views.post("/agreement/parse")
+def parse() -> ResponseReturnValue:
+    return json_response({"left": _parse_some(_sides())})
+
+
+def _sides() -> agreement.Sides:
+    first, second = (request.args.get(name, ALL) for name in ("first", "second"))
+    return agreement.sides(reader(), here().project.id, first, second)
+
+
+def _start() -> int:
+    return max(0, request.args.get("start", 0, type=int))
+
+
+def _parse_some(sides: agreement.Sides) -> int:
+    return model_trees.parse_some(
+        workspace(), here().project.id, agreement.scored(sides.first), _PARSING_SECONDS
+    )
+
+
+def _choose(sides: agreement.Sides) -> _Chosen:
+    """Where only some pairs saw suggestions, the report is of one kind at a time."""
+    indexing.catch_up(workspace())
+    # The request's own session reads the data as it was before that.
+    with workspace().read() as session:
+        found = agreement.measure(session, here().project.id, sides)
+    kinds, kind = by_assistance(found.pairs), None
+    if kinds:
+        kind = "assisted" if request.args.get("pairs") == "assisted" else "unassisted"
+    pairs = kinds[kind] if kind else found.pairs
+    return _Chosen(found, kinds, Report(pairs, found.schema), {**asdict(sides), "pairs": kind})
+
+
+def _render(template: str, chosen: _Chosen, **values: Any) -> str:
+    def behind(cell: Cell, start: int | None = None) -> str:
+        given: dict[str, Any] = {name: value for name, value in asdict(cell).items() if value}
+        return url_for(".disagreements", **chosen.arguments, **given, start=start)
+
+    links = {"behind": behind, "compare": _compare, "open_at": _open_at}
+    return render_template(template, **page.NAMES, **chosen._asdict(), **links, **values)
+
+
+def _is_stored(labelling: Labelling) -> bool:
+    return isinstance(labelling.author, int) or labelling.author == GOLD
+
+
+def _compare(pair: Pair) -> str:
+    authors = [side.author for side in (pair.first, pair.second) if isinstance(side.author, int)]
+    if len(authors) == 2:
+        return url_for("adjudication.compare", page_id=pair.page, author=authors)
+    return url_for("adjudication.view", page_id=pair.page, author=pair.first.author)
+
+
+def _open_at(pair: Pair, labelling: Labelling, answer: Answer) -> str | None:
+    if not _is_stored(labelling):
+        return None
+    return url_for("adjudication.view", page_id=pair.page, author=labelling.author, block=answer.block.id)
