@@ -61,7 +61,7 @@ def annotators(session: Session, project_id: int) -> dict[int, str]:
         select(Annotation.id).join(Page).where(Annotation.author_id == User.id, _IS_WORK, SCORED.is_not(None))
     )
     query = select(User.id, User.name).where(theirs.where(of_project(project_id)).exists())
-    return dict(session.execute(query.order_by(User.name_key)).tuples().all())
+    return dict(session.execute(query.order_by(User.name_key)).all())
 
 
 def sides(session: Session, project_id: int, first: str, second: str) -> Sides:
@@ -87,7 +87,7 @@ def measure(
 ) -> Agreement:
     """Every pair on every page, by default of annotators. With `names`, pages go without their titles."""
     chosen, project = chosen or Sides(), session.get_one(Project, project_id)
-    people = dict(session.execute(select(User.id, User.name)).tuples().all()) if names is None else names
+    people = dict(session.execute(select(User.id, User.name)).all()) if names is None else names
     parses = model_trees.stored(session, project) if chosen.second == MODEL else None
     pairs: list[Pair] = []
     unparsed, learned = set[int](), set[int]()

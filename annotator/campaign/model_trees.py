@@ -35,7 +35,7 @@ def parse_some(workspace: Workspace, project_id: int, among: ColumnElement[bool]
             select(Page.id, Annotation.id, SCORED)
             .join_from(Page, Annotation)
             .where(pages.of_project(project_id), among, ~done)
-            .order_by(case({"test": 0, "dev": 1}, Page.split, else_=2), Page.id)
+            .order_by(case({"test": 0, "dev": 1}, value=Page.split, else_=2), Page.id)
         ).all()
         made: list[Parse] = []
         deadline = monotonic() + seconds

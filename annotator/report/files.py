@@ -29,7 +29,7 @@ def as_json(report: Report) -> bytes:
 
 def as_table(report: Report) -> bytes:
     """One figure a row."""
-    return as_csv([_COLUMNS, *_scores(report), *_analyses(report)])
+    return as_csv([_COLUMNS, *_scores(report), *_relations(report), *_analyses(report)])
 
 
 WRITERS: dict[str, Callable[[Report], bytes]] = {"html": as_html, "csv": as_table, "json": as_json}
@@ -72,34 +72,30 @@ def _scores(report: Report) -> Iterator[tuple[object, ...]]:
             yield table, group.name, detail, measure, score, *bounds, group.figures.documents, None
 
 
-def _analyses(report: Report) -> Iterator[tuple[object, ...]]:
-    def row(*start: object, pages: int = report.total.documents, count: int) -> tuple[object, ...]:
-        return *start, None, None, pages, count
-
+def _relations(report: Report) -> Iterator[tuple[object, ...]]:
     for each in report.corrected():
         for name in ("observed", "kappa", "alpha"):
-            measure = f"{each.edge}_{name}"
-            yield row(
-                "chance", each.covers, "", measure, getattr(each, name), pages=each.pages, count=each.items
+            yield _row(
+                "chance", each.covers, f"{each.edge}_{name}", getattr(each, name), each.pages, each.items
             )
     for edge in EDGES:
-        for score in report.by_relation(edge):
-            measure = f"{edge}_f1"
-            yield row(
-                "relation",
-                score.relation,
-                "",
-                measure,
-                score.f1,
-                pages=score.pages,
-                count=score.disagreements,
-            )
-        matrix = report.confusion(edge)
+        for row in report.by_relation(edge):
+            yield _row("relation", row.relation, f"{edge}_f1", row.f1, row.pages, row.disagreements)
+        matrix, pages = report.confusion(edge), report.total.documents
         for name, counts in zip(matrix.rows, matrix.counts, strict=True):
             for other, count in zip(matrix.columns, counts, strict=True):
-                yield row("confusion", name, other, f"{edge}_blocks", count, count=count)
+                yield _row("confusion", name, f"{edge}_blocks", count, pages, count, other)
+
+
+def _analyses(report: Report) -> Iterator[tuple[object, ...]]:
     for kind in report.error_types():
-        yield row("error", kind.name, "", "share", kind.share, count=kind.count)
+        yield _row("error", kind.name, "share", kind.share, report.total.documents, kind.count)
     for line in report.plots():
         for at in line.points:
-            yield row(line.by, at.key, "", line.measure, at.score, pages=at.pages, count=at.disagreements)
+            yield _row(line.by, at.key, line.measure, at.score, at.pages, at.disagreements)
+
+
+def _row(
+    table: str, name: str, measure: str, value: float | None, pages: int, count: int, detail: str = ""
+) -> tuple[object, ...]:
+    return table, name, detail, measure, value, None, None, pages, count

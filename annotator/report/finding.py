@@ -67,16 +67,16 @@ def pieces(text: str, wanted: str, around: int = 90) -> list[tuple[str, bool]]:
 
 
 def signature(outline: Outline) -> bytes:
-    """A bit for each run of three or four bytes in the text. A text with a term has all the term's bits."""
+    """A bit for each run of one, three or four bytes. A text that has a term has all the term's bits."""
     bits = np.zeros(2**_BITS, bool)
     bits[_hashes(_folded(outline.text))] = True
     return np.packbits(bits, bitorder="little").tobytes()
 
 
 def bits_of(query: Query) -> list[int]:
-    return sorted(
-        {int(bit) for term in terms(query.text) + terms(query.parent_text) for bit in _hashes(term)}
-    )
+    """Those of single bytes, which tell least, come last."""
+    wanted = terms(query.text) + terms(query.parent_text)
+    return sorted({int(bit) for term in wanted for bit in _hashes(term)}, reverse=True)
 
 
 def shapes(outline: Outline) -> str:
@@ -108,8 +108,10 @@ def _mark(label: str) -> str:
 def _hashes(folded: str) -> Numbers:
     data = folded.encode()
     fours = np.ndarray(max(0, len(data) - 2), "<u4", data + b"\0", strides=(1,))
-    runs = np.concatenate([fours[:-1], fours & np.uint32(0xFFFFFF)])
-    return ((runs * _MIX) >> np.uint32(32 - _BITS)).astype(np.int64)
+    threes, ones = fours & np.uint32(0xFFFFFF), np.frombuffer(data, np.uint8)
+    # One Chinese character is a likely term, and a single run, so it has a second bit.
+    runs = np.concatenate([fours[:-1], threes, ~threes[ones[: len(threes)] >= 0xE0]])
+    return np.concatenate([(runs * _MIX) >> np.uint32(32 - _BITS), ones], dtype=np.int64)
 
 
 def _folded(text: str) -> str:

@@ -72,4 +72,5 @@ def as_html(
         "most": MOST_INCLUDED,
         "style": Markup("".join(path.read_text("utf-8") for path in styles)),
     }
-    return environment.get_template("report/standalone.html").render(NAMES | values).encode()
+    lines = environment.get_template("report/standalone.html").render(NAMES | values).split("\n")
+    return "\n".join(filter(None, map(str.strip, lines))).encode()

@@ -34,7 +34,7 @@ def pairs_of(*pages):
     ]
 
 
-def drawn(chance, size=12):
+def drawn(chance, size=20):
     """Few choices, so that two such trees share much by chance."""
     ends = [chance.choice([None, 0, max(0, at - 1)]) if at else None for at in range(size)]
     return tree(
@@ -76,7 +76,8 @@ def test_kappa_and_alpha_are_those_of_scikit_learn_and_nltk(people):
     for found in Report(pairs_of(*pages)).corrected()[:2]:
         given = answers[found.covers]
         both = [(a[2], b[2]) for a, b in combinations(given, 2) if a[1] == b[1]]
-        assert (found.items, found.pages) == (len(both), 8)
+        covered = {a[1][0] for a, b in combinations(given, 2) if a[1] == b[1]}
+        assert (found.items, found.pages) == (len(both), len(covered))
         assert found.kappa == pytest.approx(cohen_kappa_score(*zip(*both, strict=True)), abs=1e-6)
         assert found.alpha == pytest.approx(AnnotationTask(given).alpha(), abs=1e-6)
 
