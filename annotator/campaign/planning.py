@@ -12,6 +12,7 @@ from annotator.campaign.pages import of_project
 from annotator.campaign.stock import is_unassigned
 from annotator.discourse.errors import InputError
 from annotator.store.models import Annotation, Assignment, Page
+from annotator.store.models.assignments import BatchDraw
 
 LARGEST_SEED = 2**31 - 1
 
@@ -38,6 +39,7 @@ class Share(Struct):
 
 class Draw(Struct):
     batch: str
+    seed: int
     holders: dealing.Holders
     shares: dict[int, Share]
     """By user."""
@@ -71,7 +73,7 @@ def draw(session: Session, project_id: int, plan: Plan) -> Draw:
     overlaps = Counter(person for page in shared for person in holders[page])
     shares = {person: Share(loads[person], overlaps[person]) for person in people}
     batch = names.tidy(plan.batch) if plan.batch.strip() else _next_number(session, project_id)
-    return Draw(batch, holders, shares, len(shared), wanted, len(pool) - len(pages))
+    return Draw(batch, plan.seed, holders, shares, len(shared), wanted, len(pool) - len(pages))
 
 
 def hand_out(session: Session, project_id: int, drawn: Draw) -> None:
@@ -81,6 +83,7 @@ def hand_out(session: Session, project_id: int, drawn: Draw) -> None:
     if not drawn.holders.keys() <= set(free):
         raise InputError("Some of these pages have just been assigned or removed. Try again.")
     assignments.append(session, project_id, drawn.holders)
+    session.add(BatchDraw(project_id=project_id, batch=drawn.batch, seed=drawn.seed))
     for ids in assignments.in_parts(drawn.holders):
         session.execute(update(Page).where(Page.id.in_(ids)).values(batch=drawn.batch))
 

@@ -7,12 +7,14 @@ from sqlalchemy.orm import Session
 from annotator.campaign import holdings
 from annotator.campaign.pages import of_project
 from annotator.store.models import Annotation, Assignment, Page
+from annotator.store.models.assignments import BatchDraw
 
 
 class Batch(Struct):
     name: str
     pages: int
     overlap: int
+    seeds: list[int]
 
 
 class Stock(Struct):
@@ -28,7 +30,12 @@ def take(session: Session, project_id: int) -> Stock:
     batches = select(Page.batch, func.count(), func.count().filter(Page.is_overlap)).group_by(Page.batch)
     batches = batches.where(of_project(project_id), Page.batch != "")
     rows = session.execute(batches.order_by(func.length(Page.batch), Page.batch))
-    return Stock(unassigned, labelled, [Batch(*row) for row in rows])
+    draws = session.scalars(select(BatchDraw).filter_by(project_id=project_id).order_by(BatchDraw.id)).all()
+    listed = [
+        Batch(name, pages, overlap, [draw.seed for draw in draws if draw.batch == name])
+        for name, pages, overlap in rows
+    ]
+    return Stock(unassigned, labelled, listed)
 
 
 def is_unassigned() -> ColumnElement[bool]:

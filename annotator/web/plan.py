@@ -32,14 +32,13 @@ def preview() -> ResponseReturnValue:
 
 @views.post("/plan")
 def hand_out() -> ResponseReturnValue:
-    plan = _plan()
-    drawn = planning.draw(reader(), here().project.id, plan)
+    drawn = planning.draw(reader(), here().project.id, _plan())
     with workspace().write() as session:
         planning.hand_out(session, here().project.id, drawn)
     done = t(
         "Batch “{name}” is handed out with seed {seed}. Pages: {n}, of which overlap: {overlap}.",
         name=drawn.batch,
-        seed=plan.seed,
+        seed=drawn.seed,
         n=len(drawn.holders),
         overlap=drawn.overlap,
     )

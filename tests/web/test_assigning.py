@@ -7,6 +7,7 @@ from itertools import combinations
 import msgspec
 import pytest
 from msgspec.structs import replace
+from playwright.sync_api import expect
 from sqlalchemy import select
 from support.trees import story
 
@@ -15,6 +16,7 @@ from annotator.campaign import (
     dealing,
     feedback,
     pages,
+    people,
     planning,
     projects,
     queue,
@@ -74,6 +76,23 @@ def team(person, workspace):
     return [person(name) for name in ("Lee", "Ann", "Bo", "Cy")]
 
 
+def test_the_screen_shows_each_share_before_it_is_handed_out(team, workspace, serve, new_tab):
+    add_pages(workspace, 10)
+    with workspace.write() as session:
+        token = people.new_link(session, session.get(User, LEE), signs_in=True)
+    tab, origin = new_tab(), serve().origin
+    tab.goto(f"{origin}/join/{token}")
+    tab.goto(f"{origin}{HOME}/plan")
+    tab.get_by_label("Ann").uncheck()
+    tab.get_by_label("People on an overlap page").fill("3")
+    expect(tab.locator("#draw")).to_contain_text("Choose at least 3 people")
+    tab.get_by_label("People on an overlap page").fill("2")
+    tab.get_by_label("Seed").fill("41")
+    expect(tab.locator("#draw tbody tr")).to_have_text(["Bo62", "Cy62", "Different pages102"])
+    tab.get_by_role("button", name="Assign pages").click()
+    expect(tab.get_by_role("row", name="1 41 10 2")).to_be_visible()
+
+
 def test_the_papers_campaign_gives_180_each_and_60_shared_whoever_finishes_first(team, workspace):
     add_pages(workspace, 300)
     with workspace.read() as session:
@@ -93,14 +112,14 @@ def test_the_papers_campaign_gives_180_each_and_60_shared_whoever_finishes_first
     assert done[BO][::3] == done[CY][::3] == [page for page, group in first if len(group) == 2]
 
 
-@pytest.mark.parametrize(("people", "a_page"), [(3, 2), (4, 2), (7, 2), (5, 3), (3, 3)])
-def test_loads_and_pairs_are_even(people, a_page):
-    holders = dealing.deal(range(500), range(people), range(101), a_page, {}).values()
+@pytest.mark.parametrize(("size", "a_page"), [(3, 2), (4, 2), (7, 2), (5, 3), (3, 3)])
+def test_loads_and_pairs_are_even(size, a_page):
+    holders = dealing.deal(range(500), range(size), range(101), a_page, {}).values()
     loads = Counter(person for group in holders for person in group).values()
     pairs = Counter(pair for group in holders for pair in combinations(sorted(group), 2))
     assert Counter(len(set(group)) for group in holders) == {a_page: 101, 1: 399}
     assert max(loads) - min(loads) <= 1
-    assert len(pairs) == people * (people - 1) // 2
+    assert len(pairs) == size * (size - 1) // 2
     assert max(pairs.values()) - min(pairs.values()) <= a_page
 
 

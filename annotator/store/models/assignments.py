@@ -22,6 +22,17 @@ class Assignment(Base):
     """For work, its order in the queue. For a check, how many pages come first. For practice, the round."""
 
 
+class BatchDraw(Base):
+    """The seed with which pages were handed out. Several draws may go by one batch's name."""
+
+    __tablename__ = "batch_draws"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id"))
+    batch: Mapped[str]
+    seed: Mapped[int]
+
+
 class Handout(Base):
     """A page that a person was given but is not assigned. They may have it open, so they can still save."""
 
