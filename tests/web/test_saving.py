@@ -120,7 +120,8 @@ def test_gold_that_a_later_submission_differs_from_is_pointed_out_and_can_be_rem
     lee.send("POST", "/projects/1/pages/1/gold", data={"author": 1})
     save(ann, story("List"), 1, submit=True)
     assert "someone has submitted them since: bridge" in webdp(*export).stdout
-    assert "which differs from what is shown" in lee.send("GET", "/projects/1/pages/1/submissions").text
+    assert "<mark>Sibling 1 · Parallel" in lee.send("GET", f"{PAGE}/submissions").text
+    assert "which differs from what is shown" in lee.send("GET", f"{PAGE}/submissions?author=1").text
     lee.send("POST", "/projects/1/pages/1/gold/remove")
     webdp(*export)
     assert "List" in (tmp_path / "out" / "train" / "bridge.tsv").read_text()
