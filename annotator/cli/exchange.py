@@ -1,5 +1,7 @@
 """Commands that bring datasets in and send them out."""
 
+import gc
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +14,7 @@ from annotator.discourse.wording import counted
 
 if TYPE_CHECKING:
     from annotator.campaign import Session
+    from annotator.capture.browser import Browser
 
 
 @click.command("import")
@@ -35,8 +38,8 @@ def import_(
 
     It reads WebDocs and JSON Lines. A project's archive becomes a new project.
     """
+    _collect_seldom()
     from annotator.campaign import importing, names, projects
-    from annotator.capture.browser import Browser
     from annotator.formats import incoming
 
     if path.suffix.lower() == ".zip" and path.is_file():
@@ -49,11 +52,22 @@ def import_(
     with (
         options.open_workspace(data) as workspace,
         projects.to_add_to(workspace, project) as chosen,
-        Browser(options.network(offline)) as browser,
+        _browser(offline) if pages else nullcontext() as browser,
     ):
         outcomes = importing.import_documents(workspace, chosen, author, entries, pages, browser)
         states = tell(with_progress(outcomes, len(entries), "Importing"))
     return conclude(states, "Imported", "document", skipped="unchanged")
+
+
+def _browser(offline: bool) -> "Browser":
+    from annotator.capture.browser import Browser
+
+    return Browser(options.network(offline))
+
+
+def _collect_seldom() -> None:
+    """Looking for cycles among modules and blocks, which have none to free, takes a sixth of the time."""
+    gc.set_threshold(100_000)
 
 
 def _import_archive(path: Path, name: str | None, data: Path | None, *, is_misused: bool) -> None:
@@ -89,6 +103,7 @@ def export(folder: Path, release: str | None, project: str | None, data: Path | 
 
     An archive is the whole project, and is not for publishing. DIR may then be a .zip file.
     """
+    _collect_seldom()
     from annotator.campaign import exporting, projects
 
     format_name = wished["format"]

@@ -4,7 +4,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.capture.sources import HTML_SUFFIXES
 from annotator.discourse.errors import InputError
 from annotator.formats.documents import About
 from annotator.formats.webdocs import is_document
@@ -61,6 +60,8 @@ def passed_over(path: Path, taken: list[Entry]) -> list[str]:
 
 def page_of(entry: Entry, pages: Path) -> Path:
     """The saved page of a document. Where two splits use one name, it is `<name>.<split>.html`."""
+    from annotator.capture.sources import HTML_SUFFIXES
+
     stems = (f"{entry.name}.{entry.split}", entry.name)
     candidates = (pages / f"{stem}{suffix}" for stem in stems for suffix in HTML_SUFFIXES)
     return next(filter(Path.exists, candidates), pages / f"{entry.name}.html")

@@ -6,7 +6,6 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from annotator.capture.sources import file_name
 from annotator.discourse.errors import InputError, naming
 from annotator.formats import dataset
 from annotator.formats.dataset import INDEX, SPLITS, Entry
@@ -36,6 +35,8 @@ def line_of(entry: Entry) -> bytes:
 
 def _lines(path: Path) -> Iterator[Entry]:
     """A line that cannot be read is an entry too, so that it is refused by itself."""
+    from annotator.capture.sources import file_name
+
     offset = 0
     with naming(path), path.open("rb") as file:
         for number, line in enumerate(file, 1):

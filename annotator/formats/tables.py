@@ -5,11 +5,9 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
-from bs4 import UnicodeDammit
-
-from annotator.capture.encodings import utf8_counts
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 
@@ -21,6 +19,14 @@ csv.field_size_limit(2**31 - 1)
 
 
 def decode(raw: bytes) -> str:
+    if b"\0" not in raw:
+        with suppress(UnicodeDecodeError):
+            return raw.decode("utf-8-sig")
+    # These take longer to import than a thousand files take to decode.
+    from bs4 import UnicodeDammit
+
+    from annotator.capture.encodings import utf8_counts
+
     valid, stray = utf8_counts(raw)
     # UTF-8 with a stray byte would be taken for another encoding altogether.
     if valid >= 2 * stray > 0 and not raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -31,7 +37,7 @@ def decode(raw: bytes) -> str:
     return UnicodeDammit(raw, user_encodings=["utf-8"]).unicode_markup or ""
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def key(name: str) -> str:
     """A column's or a value's name, as it is compared: letters and digits, in lower case."""
     return re.sub(r"[\W_]", "", name).lower()

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from annotator.discourse import xpaths
-from annotator.discourse.blocks import BY_HAND, NOBODY, Block, Content, content_of
+from annotator.discourse.blocks import BY_HAND, NOBODY, Block, Content, Origins, content_of
 from annotator.discourse.errors import InputError, naming
-from annotator.discourse.schema import WEBDP, Relation, Schema
+from annotator.discourse.schema import WEBDP, Schema
 from annotator.formats import tables
 from annotator.formats.labels import near as labels_near
 from annotator.formats.tables import Row, key
@@ -36,8 +34,10 @@ LOADER_LIMIT = 200
 
 _EDGE_COLUMNS = ("Father", "Father_Relation", "Previous", "Previous_Relation")
 _UNEDITED_COLUMNS = ("Node_Identity", "Node_modal", "Father_Relation_Fine", "htmltag")
+_UNEDITED_KEYS = tuple(map(key, _UNEDITED_COLUMNS))
 # The paper's own spellings of these two crash its loader.
 _FILE_SPELLINGS = {"Topic&Tag": "Topic&Key", "Topic_Correlation": "Topic_Transition"}
+_UNDECIDED = (None, None, None, None, Origins())
 _NO_URL = "[image]"
 _NOTHING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-1", "-1.0"}
 _WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0+)?")
@@ -59,34 +59,28 @@ def read(path: Path, schema: Schema | None = None, *, labels: bool = True) -> li
 
 def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Block]:
     """A document's blocks, each with its own content. The schema's rules are not checked here."""
-    blocks: list[Block] = []
-    ids: dict[int, int] = {}
-    labelled: list[tuple[int, Row]] = []
     rows = list(tables.rows(raw, "Node_ID"))
     for column in ("Content", *(_EDGE_COLUMNS if labels else ())) if rows else ():
         if key(column) not in rows[0][1]:
-            raise InputError(f"the header has no {column} column")
-    upward, sideways = _spellings(schema.parent_relations), _spellings(schema.sibling_relations)
+            raise InputError("the header has no {column} column", column=column)
+    ids: dict[int, int] = {}
+    contents: list[Content] = []
+    firsts: list[tuple[int, Row, dict[str, str]]] = []
     try:
         for line, row in rows:
-            number = _number(row, "Node_ID")
-            if number in ids:
-                raise InputError(f"Node_ID {number} is used twice")
+            if (number := _number(row["nodeid"], "Node_ID")) in ids:
+                raise InputError("Node_ID {number} is used twice", number=number)
+            content = _content(row)
             if key(row.get("previousrelation", "")) == "combine":
-                ids[number] = _combine(blocks, _end(row, "Previous", ids), _content(row))
+                ids[number] = _combine(contents, _end(row.get("previous", ""), "Previous", ids), content)
             else:
-                ids[number] = len(blocks) + 1
-                blocks.append(_block(ids[number], row))
-                labelled.append((line, row))
-        for index, (line, row) in enumerate(labelled if labels else ()):  # noqa: B007
-            blocks[index] = replace(
-                blocks[index],
-                parent=_end(row, "Father", ids),
-                parent_relation=_relation(row, "Father_Relation", upward),
-                sibling=_end(row, "Previous", ids),
-                sibling_relation=_relation(row, "Previous_Relation", sideways),
-                origins=BY_HAND,
-            )
+                contents.append(content)
+                ids[number] = len(contents)
+                firsts.append((line, row, _extras(content, row)))
+        blocks, spellings = [], _spellings(schema)
+        for (line, row, extras), content in zip(firsts, contents, strict=True):  # noqa: B007
+            edges = _edges(row, ids, *spellings) if labels else _UNDECIDED
+            blocks.append(Block(len(blocks) + 1, (), content, False, *edges, extras=extras))
     except InputError as error:
         raise InputError(f"line {line}: {error}") from error
     return blocks
@@ -102,7 +96,7 @@ def serialise(tree: Sequence[Block]) -> bytes:
         depths[block.id] = depths.get(block.parent, -1) + 1
         literal = repr(xpaths.split(content.xpath))
         cells = {
-            **_defaults(content.picture, _tag(content)),
+            **_defaults(content.picture, _tag(content.xpath)),
             **block.extras,
             "Node_ID": numbers[block.id],
             "Content": content.text or _NO_URL,
@@ -127,24 +121,26 @@ def _defaults(is_picture: bool, tag: str) -> dict[str, str]:
     return {"Node_Identity": "Content", "Node_modal": modal, "Father_Relation_Fine": "NA", "htmltag": tag}
 
 
-def _tag(content: Content) -> str:
-    last = xpaths.split(content.xpath[content.xpath.rfind("/") :])
-    return last[0][0] if last else "NA"
+def _tag(xpath: str) -> str:
+    return _tag_of_step(xpath[xpath.rfind("/") :])
+
+
+@lru_cache(maxsize=1024)
+def _tag_of_step(step: str) -> str:
+    return next((tag for tag, _ in xpaths.split(step)), "NA")
 
 
 def _spelt(relation: str | None) -> str:
     return _FILE_SPELLINGS.get(relation, relation) if relation else "NA"
 
 
-def _block(block_id: int, row: Row) -> Block:
-    content = _content(row)
-    cells = tuple([row.get(key(column), "") for column in _UNEDITED_COLUMNS])
-    return Block(block_id, content=content, extras=dict(_extras(content.picture, _tag(content), cells)))
+def _extras(content: Content, row: Row) -> dict[str, str]:
+    """Those of a row's unedited cells that say something other than would be written anyway."""
+    return dict(_unusual(content.picture, _tag(content.xpath), tuple(map(row.get, _UNEDITED_KEYS))))
 
 
 @lru_cache(maxsize=1024)
-def _extras(is_picture: bool, tag: str, cells: tuple[str, ...]) -> dict[str, str]:
-    """Those of a row's unedited cells that say something other than would be written anyway."""
+def _unusual(is_picture: bool, tag: str, cells: tuple[str | None, ...]) -> dict[str, str]:
     defaults = _defaults(is_picture, tag)
     values = ("NA" if cell and cell.lower() in _NOTHING else cell for cell in cells)
     given = zip(_UNEDITED_COLUMNS, values, strict=True)
@@ -152,54 +148,74 @@ def _extras(is_picture: bool, tag: str, cells: tuple[str, ...]) -> dict[str, str
 
 
 def _content(row: Row) -> Content:
-    text, modal = row["content"], key(row.get("nodemodal", ""))
-    picture = text == _NO_URL or modal.startswith("figure")
+    text = row["content"]
+    picture = text == _NO_URL or key(row.get("nodemodal", "")).startswith("figure")
     if not text and not picture:
         raise InputError("Content is empty")
-    steps, xpath = _LITERAL_STEP.findall(row.get("xpathorigin", "")), row.get("xpathstring", "")
-    if xpath != "".join([f"/{tag}[{place}]" for tag, place in steps]):
-        path = [(tag, int(place)) for tag, place in steps]
-        is_equivalent = xpath.startswith("/") and (not path or path == xpaths.split(xpath))
-        xpath = xpath if is_equivalent else xpaths.join(path)
+    xpath = _xpath(row.get("xpathorigin", ""), row.get("xpathstring", ""))
     return Content("" if text == _NO_URL else text, xpath, picture)
 
 
-def _combine(blocks: list[Block], block_id: int, more: Content) -> int:
+def _xpath(literal: str, xpath: str) -> str:
+    """The literal decides, where the two differ."""
+    if literal == "[('" + xpath[1:-1].replace("[", "', ").replace("]/", "), ('") + ")]":
+        return xpath
+    path = [(tag, int(place)) for tag, place in _LITERAL_STEP.findall(literal)]
+    is_equivalent = xpath.startswith("/") and (not path or path == xpaths.split(xpath))
+    return xpath if is_equivalent else xpaths.join(path)
+
+
+def _combine(contents: list[Content], block_id: int, more: Content) -> int:
     if block_id == NOBODY:
         raise InputError("a Combine row needs a Previous row to continue")
-    start = content_of(blocks[block_id - 1], None)
+    start = contents[block_id - 1]
     if words := " ".join(part.text for part in (start, more) if not part.picture):
-        blocks[block_id - 1] = replace(blocks[block_id - 1], content=Content(words, start.xpath))
+        contents[block_id - 1] = Content(words, start.xpath)
     return block_id
 
 
-def _number(row: Row, column: str) -> int:
-    cell = row[key(column)]
+def _edges(
+    row: Row, ids: dict[int, int], upward: dict[str, str], sideways: dict[str, str]
+) -> tuple[int, str | None, int, str | None, Origins]:
+    return (
+        _end(row["father"], "Father", ids),
+        _relation(row["fatherrelation"], "Father_Relation", upward),
+        _end(row["previous"], "Previous", ids),
+        _relation(row["previousrelation"], "Previous_Relation", sideways),
+        BY_HAND,
+    )
+
+
+@lru_cache(maxsize=4096)
+def _number(cell: str, column: str) -> int:
     if not (number := _WHOLE_NUMBER.fullmatch(cell)):
-        raise InputError(f"{column} is “{cell[:40]}”, which is not a whole number")
+        raise InputError("{column} is “{cell}”, which is not a whole number", column=column, cell=cell[:40])
     return int(number[1])
 
 
-def _end(row: Row, column: str, ids: dict[int, int]) -> int:
-    if row.get(key(column), "").lower() in _NOTHING:
+def _end(cell: str, column: str, ids: dict[int, int]) -> int:
+    if cell.lower() in _NOTHING:
         return NOBODY
-    number = _number(row, column)
-    if number not in ids:
-        raise InputError(f"{column} is {number}, but no row has that Node_ID")
+    if (number := _number(cell, column)) not in ids:
+        raise InputError("{column} is {number}, but no row has that Node_ID", column=column, number=number)
     return ids[number]
 
 
-def _spellings(relations: Sequence[Relation]) -> dict[str, str]:
-    return {
-        key(name): relation.name for relation in relations for name in (relation.name, _spelt(relation.name))
-    }
+@lru_cache(maxsize=8)
+def _spellings(schema: Schema) -> list[dict[str, str]]:
+    """For parent relations, and for sibling relations."""
+    return [
+        {key(name): relation.name for relation in side for name in (relation.name, _spelt(relation.name))}
+        for side in (schema.parent_relations, schema.sibling_relations)
+    ]
 
 
-def _relation(row: Row, column: str, spellings: dict[str, str]) -> str | None:
-    cell = row[key(column)]
+def _relation(cell: str, column: str, spellings: dict[str, str]) -> str | None:
     if cell.lower() in _NOTHING:
         return None
     if relation := spellings.get(key(cell)):
         return relation
     names = ", ".join(dict.fromkeys(spellings.values()))
-    raise InputError(f"{column} is “{cell[:40]}”, which is not one of {names}")
+    raise InputError(
+        "{column} is “{cell}”, which is not one of {names}", column=column, cell=cell[:40], names=names
+    )

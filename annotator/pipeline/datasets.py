@@ -1,4 +1,4 @@
-"""Imported documents together with their saved pages. The models are loaded only where there are pages."""
+"""Imported documents together with their saved pages. What renders and parses is loaded only if it is used."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,9 +6,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from annotator.capture import saved
-from annotator.capture.browser import Browser
-from annotator.capture.guard import Network
 from annotator.capture.snapshot import Snapshot
 from annotator.discourse.blocks import Block, Origins, bare, content_of, kept
 from annotator.discourse.errors import InputError, naming
@@ -20,6 +17,7 @@ from annotator.formats.dataset import Entry
 from annotator.pipeline.batches import each
 
 if TYPE_CHECKING:
+    from annotator.capture.browser import Browser
     from annotator.parsing.tree import Example
 
 
@@ -65,7 +63,8 @@ def _is_at_its_ranges(block: Block, layout: Layout) -> bool:
     return not block.ranges or (is_same and all(start < end for start, end in block.ranges))
 
 
-def capture_page_of(browser: Browser, entry: Entry, pages: Path) -> Snapshot:
+def capture_page_of(browser: "Browser", entry: Entry, pages: Path) -> Snapshot:
+    from annotator.capture import saved
     from annotator.pipeline.pages import capture
 
     path = dataset.page_of(entry, pages)
@@ -86,6 +85,8 @@ def training_set(folder: Path, pages: Path | None) -> tuple[list[Entry], Path | 
 
 def load_examples(entries: Sequence[Entry], pages: Path | None) -> Iterator["Example | InputError"]:
     """Each document, on its page if the folder has it. Pages are opened offline."""
+    from annotator.capture.browser import Browser
+    from annotator.capture.guard import Network
     from annotator.parsing.tree import Example
 
     def load(entry: Entry) -> Example:
