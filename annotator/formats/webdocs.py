@@ -94,7 +94,7 @@ def serialise(tree: Sequence[Block]) -> bytes:
     for block in tree:
         content = content_of(block, None)
         depths[block.id] = depths.get(block.parent, -1) + 1
-        literal = repr(xpaths.split(content.xpath))
+        literal = _literal(content.xpath)
         cells = {
             **_defaults(content.picture, _tag(content.xpath)),
             **block.extras,
@@ -114,6 +114,11 @@ def serialise(tree: Sequence[Block]) -> bytes:
             values = [_BREAKS.sub(" ", value) for value in values]
         lines.append("\t".join(values))
     return "".join(f"{line}\n" for line in lines).encode()
+
+
+@lru_cache(maxsize=4096)
+def _literal(xpath: str) -> str:
+    return repr(xpaths.split(xpath))
 
 
 def _defaults(is_picture: bool, tag: str) -> dict[str, str]:
@@ -156,6 +161,7 @@ def _content(row: Row) -> Content:
     return Content("" if text == _NO_URL else text, xpath, picture)
 
 
+@lru_cache(maxsize=4096)
 def _xpath(literal: str, xpath: str) -> str:
     """The literal decides, where the two differ."""
     if literal == "[('" + xpath[1:-1].replace("[", "', ").replace("]/", "), ('") + ")]":

@@ -1,4 +1,4 @@
-"""Imported documents together with their saved pages. What renders and parses is loaded only if it is used."""
+"""Imported documents together with their saved pages. Browser and models are loaded only if used."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path

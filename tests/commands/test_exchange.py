@@ -1,20 +1,16 @@
 """Import, agreement, export and score."""
 
+import hashlib
 import json
 
 import lxml.html
 import pytest
+from support.folders import files_in
 from support.trees import page_for, story, tree, write
 
 from annotator.discourse.blocks import bare
 from annotator.formats import webdocs
 from annotator.resources import SAMPLE_PAGES
-
-
-def files_in(folder):
-    return {
-        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
-    }
 
 
 @pytest.fixture
@@ -84,6 +80,13 @@ def test_a_dataset_with_its_pages_goes_round_unchanged_and_its_xpaths_resolve(we
     )
     webdp("export", second, "--with-pages", "--data", tmp_path / "empty")
     assert files_in(first) == files_in(second)
+    webdp("export", tmp_path / "lines", "--format", "jsonl")
+    assert b'"left_out":true,"ranges":[[' in (tmp_path / "lines" / "train.jsonl").read_bytes()
+    for number, more in enumerate([(), ("--pages", first / "pages", "--offline")]):
+        elsewhere = "--data", tmp_path / f"empty-{number}"
+        webdp("import", tmp_path / "lines", "--as", "Bo", *more, *elsewhere)
+        webdp("export", second, "--format", "jsonl", *elsewhere)
+        assert files_in(second) == files_in(tmp_path / "lines")
     for path in (first / "train").iterdir():
         page = lxml.html.parse(first / "pages" / f"{path.stem}.html")
         for content in (block.content for block in webdocs.read(path)):
@@ -135,6 +138,9 @@ def test_documents_with_no_block_or_one_go_all_the_way(webdp, tmp_path):
     assert json.loads(webdp("agreement", "--json").stdout)["overall"]["las"] == 100
     webdp("export", tmp_path / "out")
     assert files_in(tmp_path / "out" / "train") == files_in(tmp_path / "in")
+    for name in ("conllu", "markdown", "jsonl"):
+        assert "Exported 2 documents" in webdp("export", tmp_path / "out", "--format", name).stdout
+    assert "2 unchanged" in webdp("import", tmp_path / "out", "--as", "Ann").stdout
 
 
 def test_blocks_that_are_not_on_their_page_are_named_and_kept(webdp, tmp_path):
@@ -187,3 +193,27 @@ def test_two_pages_of_one_name_are_both_exported(webdp, tmp_path):
     webdp("export", tmp_path / "out", "--with-pages")
     assert "bridge" in (tmp_path / "out" / "pages" / "1.train.html").read_text()
     assert "another matter" in (tmp_path / "out" / "pages" / "1.dev.html").read_text()
+
+
+def test_an_export_with_no_card_is_replaced_and_files_beside_it_stay(webdp, two_people, tmp_path):
+    old = write(tmp_path / "out" / "train" / "old.tsv", story())
+    files = {"train/old.tsv": hashlib.sha256(old.read_bytes()).hexdigest()}
+    (tmp_path / "out" / "manifest.json").write_text(json.dumps({"format": "webdocs", "version": 1, "files": files}))
+    (tmp_path / "out" / "README.md").write_text("Mine")
+    assert "README.md is not as" in webdp("export", tmp_path / "out", "--of", "Bo", "--format", "jsonl", status=1).stderr
+    assert old.exists()
+    webdp("export", tmp_path / "out", "--of", "Bo")
+    assert (old.exists(), (tmp_path / "out" / "README.md").read_text()) == (False, "Mine")
+
+
+def test_a_bad_line_of_json_is_named_and_the_rest_go_in(webdp, two_people, tmp_path):
+    webdp("export", tmp_path / "out", "--of", "Ann", "--format", "jsonl")
+    first, second, third = (tmp_path / "out" / "dev.jsonl").read_text().splitlines()
+    lines = [first.replace('"alone"', '"../alone"'), "", second[:-9], third.replace("Narration", "Cause")]
+    (tmp_path / "a.jsonl").write_text("\r\n".join(lines), "utf-8-sig")
+    result = webdp("import", tmp_path / "a.jsonl", "--as", "Cy", status=1)
+    assert "Imported 1 document; 2 failed" in result.stdout
+    assert "a.jsonl: line 3: this is not a document" in result.stderr
+    assert "a.jsonl: line 4: Block 2: “Cause” is not" in result.stderr
+    webdp("export", tmp_path / "out", "--of", "Cy")
+    assert set(files_in(tmp_path / "out" / "dev")) == {"-alone.tsv"}
