@@ -79,10 +79,10 @@ def row_type(table: Table) -> type[msgspec.Struct]:
     mapper = next(mapper for mapper in Base.registry.mappers if mapper.local_table is table)
     hints = get_type_hints(mapper.class_)
     fields = [
-        (column.name, get_args(hints[mapper.get_property_by_column(column).key])[0], _default(column))
+        (str(column.name), get_args(hints[mapper.get_property_by_column(column).key])[0], _default(column))
         for column in columns_of(table)
     ]
-    return msgspec.defstruct(table.name, fields, kw_only=True, forbid_unknown_fields=True)
+    return msgspec.defstruct(str(table.name), fields, kw_only=True, forbid_unknown_fields=True)
 
 
 def _default(column: Column[Any]) -> Any:

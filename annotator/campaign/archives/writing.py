@@ -34,7 +34,7 @@ def file_in(session: Session, project_id: int, folder: Path) -> Path:
 def write(session: Session, project_id: int, out: IO[bytes]) -> list[str]:
     """Returns the names of the pages whose stored blocks could not all be read. Those go in empty."""
     damaged: list[str] = []
-    header = tables.Header(tables.FORMAT, tables.VERSION, [table.name for table in tables.archived()])
+    header = tables.Header(tables.FORMAT, tables.VERSION, [str(table.name) for table in tables.archived()])
     with zipfile.ZipFile(out, "w") as archive:
         archive.writestr(zip_member(tables.HEADER), msgspec.json.encode(header))
         archive.writestr(zip_member("README.txt"), _NOTICE)
@@ -60,5 +60,5 @@ def _rows(session: Session, table: Table, project_id: int, damaged: list[str]) -
             except DAMAGE:
                 row[name] = []
                 owner = select(Page.name).join(Annotation).where(Annotation.id == row.get("annotation_id"))
-                damaged.append(row.get("name") or session.scalar(owner) or table.name)
+                damaged.append(row.get("name") or session.scalar(owner) or str(table.name))
         yield row
