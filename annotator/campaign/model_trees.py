@@ -6,7 +6,7 @@ from importlib.resources import files
 from time import monotonic
 
 from msgspec import msgpack
-from sqlalchemy import ColumnElement, case, exists, select
+from sqlalchemy import ColumnElement, case, delete, exists, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import indexing, pages, suggestions
@@ -38,9 +38,10 @@ def parse_some(workspace: Workspace, project_id: int, among: ColumnElement[bool]
             .order_by(case({"test": 0, "dev": 1}, value=Page.split, else_=2), Page.id)
         ).all()
         made: list[Parse] = []
-        deadline = monotonic() + seconds
+        if not waiting:
+            return 0
+        parser, deadline = suggestions.parser_of(session, trained), monotonic() + seconds
         for page_id, annotation_id, number in waiting:
-            parser = suggestions.parser_of(session, trained)
             revision = session.get_one(Revision, (annotation_id, number))
             made.append(Parse(page_id=page_id, annotation_id=annotation_id, number=number, parser=key))
             if not (trained and page_id in trained.page_ids) and not parser.has_seen(revision.tree or []):
@@ -49,10 +50,11 @@ def parse_some(workspace: Workspace, project_id: int, among: ColumnElement[bool]
                 made[-1].outline = msgpack.encode(outline_of(tree))
             if monotonic() > deadline:
                 break
-    if made:
-        with workspace.write() as session:
-            for parse in made:
-                session.merge(parse)
+    with workspace.write() as session:
+        own = select(Page.id).filter_by(project_id=project_id)
+        session.execute(delete(Parse).where(Parse.parser != key, Parse.page_id.in_(own)))
+        for parse in made:
+            session.merge(parse)
     return len({page_id for page_id, _, _ in waiting[len(made) :]})
 
 

@@ -89,5 +89,7 @@ def series(cells: Cells, name: str, measure: str, by: str) -> Series:
         shared = sum(np.count_nonzero(rows & compared.agrees[part]) for part in parts) / len(parts)
         size = np.count_nonzero(rows)
         blocks = size if by == "distance" else (size + np.count_nonzero(rows & compared.matched)) / 2
-        points.append(Point(key, percentage(shared, blocks), compared.page_count(rows), cells.count(cell)))
+        points.append(
+            Point(key, percentage(shared, float(blocks)), compared.page_count(rows), cells.count(cell))
+        )
     return Series(name, measure, by, points)

@@ -13,6 +13,7 @@ from annotator.report.outlines import EDGES, NO_EDGE, Flags, Line, Numbers, line
 
 NONE, ELSEWHERE = "(no edge)", "(another edge)"
 """What a confusion matrix has besides relations."""
+_UNMATCHED, _NONE, _ELSEWHERE, _UNKNOWN = range(-5, -1)
 
 
 class Cell(Struct, frozen=True, omit_defaults=True):
@@ -71,10 +72,10 @@ class Cells:
             return rows & self.among(Cell(by="pair", key=cell.other)) if cell.other else rows
         if cell.by == "relation":
             mine, theirs = (side == self._code(cell.key) for side in compared.relations[edge])
-            return np.logical_or(mine, theirs)
+            return np.asarray(mine | theirs, bool)
         if cell.by == "confusion":
             mine, theirs = self._answers(edge)
-            return np.logical_and(mine == self._code(cell.key), theirs == self._code(cell.other))
+            return np.asarray((mine == self._code(cell.key)) & (theirs == self._code(cell.other)), bool)
         if cell.by == "shared":
             return compared.agrees[f"{edge}_uas"] & (compared.ends[edge][0] >= 0)
         return compared.matched if cell.by else np.ones(len(compared.pair), bool)
@@ -106,9 +107,6 @@ class Cells:
         )
         differs = frozenset(name for name, agrees in compared.agrees.items() if not agrees[row])
         return Disagreement(compared.pairs[at], first, second, differs)
-
-
-_UNMATCHED, _NONE, _ELSEWHERE, _UNKNOWN = range(-5, -1)
 
 
 def answer_of(lines: list[Line], number: int) -> Answer:

@@ -39,7 +39,7 @@ def corrected(cells: Cells) -> list[Corrected]:
                     covers,
                     compared.page_count(rows),
                     len(mine),
-                    percentage(np.count_nonzero(mine == theirs), len(mine)),
+                    percentage(int(np.count_nonzero(mine == theirs)), len(mine)),
                     *_coefficients(mine, theirs, _partners(*(side[rows] for side in blocks))),
                 )
             )

@@ -82,13 +82,14 @@ class Comparison:
     @cached_property
     def pages(self) -> Numbers:
         """Each pair's page, numbered from 0."""
-        return np.unique(np.array([pair.page for pair in self.pairs], np.int64), return_inverse=True)[1]
+        keys = np.array([pair.page for pair in self.pairs], np.int64)
+        return np.searchsorted(np.unique(keys), keys)
 
     @cached_property
     def tallies(self) -> Numbers:
         """For each pair, the fields of its `Tally`."""
         shared = [np.bincount(self.pair[self.agrees[m]], minlength=len(self.pairs)) for m in MEASURES[:5]]
-        return np.column_stack([self.first.sizes + self.second.sizes, *shared])
+        return np.array([self.first.sizes + self.second.sizes, *shared], np.int64).T
 
     def page_count(self, rows: Flags) -> int:
         return int(np.count_nonzero(np.bincount(self.pages[self.pair[rows]])))

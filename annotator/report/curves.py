@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 WIDTH, HEIGHT = 640, 220
 _LEFT, _RIGHT, _TOP, _BOTTOM = 44, 20, 12, 40
+_COUNTS = 12
+"""Room under a plot's ticks for their numbers of pages."""
 
 Point = tuple[float, float]
 
@@ -58,7 +60,7 @@ def plot(keys: Sequence[str], series: Sequence[Sequence[float | None]], width: i
     places = [round(left + (right - left) * (at + 0.5) / len(keys), 1) for at in range(len(keys))]
 
     def up(y: float) -> float:
-        return round(_TOP + (HEIGHT - _TOP - _BOTTOM) * (100 - y) / (100 - low), 1)
+        return round(_TOP + (HEIGHT - _TOP - _BOTTOM - _COUNTS) * (100 - y) / (100 - low), 1)
 
     return Plot(
         [[None if y is None else (x, up(y)) for x, y in zip(places, line, strict=True)] for line in series],

@@ -11,7 +11,8 @@ from annotator.report.comparison import Comparison
 from annotator.report.outlines import EDGES, LOST, NO_EDGE, Numbers, pick
 
 ERROR_TYPES = ("Dummy", "Sibling", "Ancestor", "Sibling of Parent", "Other")
-_LENGTHS = (1, 21, 41, 61, 81, 101, 151, 201)
+_LENGTHS = (1, 21, 41, 61, 81, 101, 151)
+_SHARES = (0, 10, 20, 30, 40, 60, 80)
 _DISTANCES = (1, 2, 3, 4, 6, 11, 21, 51)
 _MOST_PERIODS = 16
 
@@ -46,8 +47,8 @@ def breaks(compared: Comparison, _: str) -> Facet:
         np.bincount(first.tree[among], minlength=len(compared.pairs))
         for among in (linked, linked & (first.relations[EDGES[1]] == code))
     )
-    fifths = np.where(edges > 0, np.minimum(4, 5 * broken // np.maximum(edges, 1)), -1)
-    return Facet(("0–19%", "20–39%", "40–59%", "60–79%", "80–100%"), fifths[compared.pair])
+    shares = np.where(edges > 0, 100 * broken // np.maximum(edges, 1), -1)
+    return _binned(shares[compared.pair], _SHARES)
 
 
 def time(compared: Comparison, _: str) -> Facet:

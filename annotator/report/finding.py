@@ -111,7 +111,8 @@ def _hashes(folded: str) -> Numbers:
     threes, ones = fours & np.uint32(0xFFFFFF), np.frombuffer(data, np.uint8)
     # One Chinese character is a likely term, and a single run, so it has a second bit.
     runs = np.concatenate([fours[:-1], threes, ~threes[ones[: len(threes)] >= 0xE0]])
-    return np.concatenate([(runs * _MIX) >> np.uint32(32 - _BITS), ones], dtype=np.int64)
+    # The first 256 bits are kept for single bytes.
+    return np.concatenate([np.maximum((runs * _MIX) >> np.uint32(32 - _BITS), 256), ones], dtype=np.int64)
 
 
 def _folded(text: str) -> str:

@@ -108,7 +108,7 @@ def test_error_types_confusions_and_plots_worked_by_hand():
         return {at.key: at.score for at in report.plot("subordinating", by)[0].points if at.pages}
 
     assert points("distance") == {"1": 66.6667, "2": 66.6667, "3": 0, "4–5": 0}
-    assert (points("length"), points("breaks")) == ({"1–20": 50}, {"40–59%": 50})
+    assert (points("length"), points("breaks")) == ({"1–20": 50}, {"40–59": 50})
 
 
 def test_an_interval_resamples_whole_pages():

@@ -11,7 +11,9 @@ from support.trees import story, tree, write
 
 from annotator.campaign import agreement, feedback, pages, people
 from annotator.discourse.blocks import Content, unlabelled
-from annotator.store.models import Annotation, Assignment, Page, Project, Revision
+from annotator.parsing.tree import Parser
+from annotator.store import blobs
+from annotator.store.models import Annotation, Assignment, Page, Project, Revision, TrainedParser
 from annotator.store.models.derived import Sieve, StoredOutline
 
 MIXED = "نسخه Python 3 منتشر شد"
@@ -58,6 +60,12 @@ def test_with_no_shared_page_nothing_is_available_and_identical_work_scores_100(
     report = screen(lee, "agreement")
     assert {score.text for score in report.select(".scores dd")} == {"100.0"}
     assert "over 1 page" in report.text
+
+
+def test_a_submission_is_ready_for_reports_as_soon_as_it_is_stored(workspace, submit):
+    submit("Ann", "bridge", story("List"))
+    with workspace.read() as session:
+        assert session.execute(select(Sieve.page_id, Sieve.number)).all() == [(1, 1), (1, 2)]
 
 
 def test_each_count_is_the_length_of_the_list_behind_it(person, webdp, tmp_path):
@@ -145,6 +153,20 @@ def test_any_two_of_annotator_gold_and_model_are_compared(workspace, person, sub
     assert (
         "“Zed” is not"
         in webdp("agreement", "--between", "Zed", "gold", "--project", "My project", status=1).stderr
+    )
+
+
+def test_a_page_that_the_model_was_trained_on_is_left_out(workspace, submit, measured, person):
+    submit("Ann", "tunnel", story(subject="tunnel"))
+    assert measured("--between", "Ann", "model")["documents"] == 2
+    with workspace.write() as session:
+        key = blobs.put(session, Parser.bundled().to_bytes(), "copy:")
+        scores = dict.fromkeys(("held_out", "uas", "las", "bundled_las", "rival_las"), 0)
+        session.add(TrainedParser(id=1, project_id=1, weights_key=key, page_ids=[1], **scores))
+        session.get_one(Project, 1).parser_id = 1
+    assert measured("--between", "Ann", "model")["documents"] == 1
+    assert (
+        "1 page is left out, as the model was trained" in screen(person("Lee"), "agreement?second=model").text
     )
 
 
