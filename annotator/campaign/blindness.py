@@ -3,7 +3,7 @@
 from sqlalchemy import CompoundSelect, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import work
+from annotator.campaign import feedback, work
 from annotator.discourse.errors import InputError
 from annotator.store.models import Annotation, Assignment
 
@@ -28,7 +28,7 @@ def check(session: Session, page_id: int, user_id: int) -> bool:
     Returns whether seeing it ends blind work of their own, which `feedback.note` must then be told.
     """
     theirs = select(Annotation.id).where(Annotation.page_id == page_id, Annotation.author_id != user_id)
-    counts = (Annotation.kind == "gold") | ((Annotation.kind == "work") & Annotation.submitted.is_not(None))
+    counts = (Annotation.kind == "gold") | ((Annotation.kind == "work") & feedback.SCORED.is_not(None))
     if session.scalar(theirs.where(counts).limit(1)) is None:
         return False
     own = work.annotation_of(session, page_id, user_id)

@@ -96,15 +96,16 @@ def settle() -> ResponseReturnValue:
 @views.get(f"{_PAGE}/view")
 def view() -> ResponseReturnValue:
     """`?author=` is a user's id or "gold", and `&block=` the id of the block to show."""
-    whose = request.args.get("author", "")
-    author_id = None if whose == "gold" else request.args.get("author", 0, type=int) % 2**31
+    is_gold = request.args.get("author") == "gold"
+    author_id = None if is_gold else request.args.get("author", 0, type=int) % 2**31
     if author_id != here().user.id:
         calls.look()
     author, blocks = sides.submitted_by(reader(), here().project, here().page, author_id) or abort(404)
+    whose_work = t("Viewing a submission") if _hides_names() else t("Viewing {name}'s work", name=author.name)
     return page_editor(
-        mode=t("Viewing the gold") if author_id is None else t("Viewing {name}'s work", name=author.name),
+        mode=t("Viewing the gold") if author_id is None else whose_work,
         links=[(t("Adjudicate"), url_for(".settle")), (t("Compare"), url_for(".compare"))],
-        urls={"editor": url_for(".view", author=whose)},
+        urls={"editor": url_for(".view", author=author_id or "gold")},
         viewing=True,
         assisted=False,
         blocks=blocks,

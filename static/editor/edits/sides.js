@@ -23,6 +23,8 @@ export const overlap = (one, other) =>
 export class Sides {
   /** @type {Map<number, Cut>} */
   cutOf = new Map();
+  /** @type {WeakMap<Block, string>} */
+  #said = new WeakMap();
 
   /** @param {Block[][]} trees @param {Cut[]} cuts @param {Stream} stream */
   constructor(trees, cuts, stream) {
@@ -105,7 +107,9 @@ export class Sides {
 
   /** @param {Block} block */
   #words(block) {
-    return textOf(block, this.stream).replaceAll(" ", "").normalize();
+    const words = this.#said.get(block) ?? textOf(block, this.stream).replaceAll(" ", "").normalize();
+    this.#said.set(block, words);
+    return words;
   }
 }
 
