@@ -81,7 +81,9 @@ function greetAdjudicator(commands, { basis, start, sides, before }) {
   const text = {
     draft: t("This goes on from another adjudicator's draft."),
     gold: t("This page has a gold. Submitting replaces it."),
-    overtaken: t("Someone submitted a different tree after this gold was made. Check it, and submit it again."),
+    overtaken: t(
+      "Someone submitted a different tree after this gold was made. Check it, and submit it again.",
+    ),
   }[/** @type {string} */ (basis)];
   if (text) {
     const restart = () => {
@@ -92,6 +94,11 @@ function greetAdjudicator(commands, { basis, start, sides, before }) {
     showBanner([text], sides.length ? t("Start afresh") : "", restart, () => {});
   } else if (before) {
     const done = t("You submitted the gold of “{title}”.", { title: `\u2068${before.title}\u2069` });
-    showBanner([h("span", { className: "one-line" }, done)], t("Go back to it"), () => location.assign(before.url), () => {});
+    showBanner(
+      [h("span", { className: "one-line" }, done)],
+      t("Go back to it"),
+      () => location.assign(before.url),
+      () => {},
+    );
   }
 }

@@ -12,14 +12,21 @@ from annotator.formats import webdocs
 from annotator.store.models import Page, Project
 
 HEAD = [("Harbour news",), (ARABIC, 0, "Elaboration")]
-WHOLE = tree(*HEAD, ("Boats leave hourly. Bikes ride free.", 0, "Elaboration", 1, "List"), (MARKUP, 2, "Caption"))
+WHOLE = tree(
+    *HEAD, ("Boats leave hourly. Bikes ride free.", 0, "Elaboration", 1, "List"), (MARKUP, 2, "Caption")
+)
 SPLIT = tree(
     *HEAD,
     ("Boats leave hourly.", 0, "Elaboration", 1, "List"),
     ("Bikes ride free.", 0, "Elaboration", 2, "Narration"),
     (MARKUP, 3, "Caption"),
 )
-OTHER = tree(HEAD[0], (ARABIC, 0, "Attribute"), ("Boats leave hourly. Bikes ride free.", 0, "Elaboration", 1, "List"), (MARKUP, 2, "Caption"))
+OTHER = tree(
+    HEAD[0],
+    (ARABIC, 0, "Attribute"),
+    ("Boats leave hourly. Bikes ride free.", 0, "Elaboration", 1, "List"),
+    (MARKUP, 2, "Caption"),
+)
 
 
 @pytest.fixture
@@ -73,7 +80,7 @@ def test_adjudicating_viewing_and_returning(visit, webdp, workspace, tmp_path):
     editor.press("Control+Enter")
     expect(tab.locator("#banner")).to_contain_text("You submitted the gold")
     editor.press("b Control+Enter")
-    expect(tab.get_by_role("status")).to_contain_text("no other page")
+    expect(tab.locator(".notice.good")).to_contain_text("no other page")
     assert not violations(tab, tab.url)
     webdp("export", tmp_path / "out")
     wanted = [*OTHER[:2], *SPLIT[2:4], msgspec.structs.replace(SPLIT[4], parent_relation="Elaboration")]

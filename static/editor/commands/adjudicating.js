@@ -37,7 +37,10 @@ export function adjudicating(editor, sides) {
       const picked = pick(blocks, id, side, sides);
       if (picked) [blocks, cursor] = [picked, sides.version(side, id)[0].id];
       else if (editor.selected.length === 1) {
-        return editor.emit("say", t("That answer no longer fits, since the blocks here were changed by hand."));
+        return editor.emit(
+          "say",
+          t("That answer no longer fits, since the blocks here were changed by hand."),
+        );
       }
     }
     const taken = blocks.filter(({ id }) => sides.version(side, cursor).some((own) => own.id === id));
@@ -77,6 +80,12 @@ export function adjudicating(editor, sides) {
       run: () => take(side),
     })),
     { name: "next-difference", keys: ["KeyJ", "Period"], label: t("Next difference"), ...jump(1) },
-    { name: "previous-difference", keys: ["Shift+KeyJ", "Comma"], label: t("Previous"), hint: t("Previous difference"), ...jump(-1) },
+    {
+      name: "previous-difference",
+      keys: ["Shift+KeyJ", "Comma"],
+      label: t("Previous"),
+      hint: t("Previous difference"),
+      ...jump(-1),
+    },
   ];
 }

@@ -118,7 +118,9 @@ export function drawGap(node, editor, { block, gap = [] }) {
   node.replaceChildren(
     h("span", { className: "twisty" }),
     h("span", {}, count),
-    gap.some((each) => editor.sides?.isOpen(each)) ? h("span", { className: "badge warn" }, t("differs")) : "",
+    gap.some((each) => editor.sides?.isOpen(each))
+      ? h("span", { className: "badge warn" }, t("differs"))
+      : "",
     h("span", { className: "samples" }, ...samples),
   );
 }

@@ -66,7 +66,8 @@ export function showSides(editor, sides, names) {
   function answer(side, id) {
     const blocks = sides.version(side, id);
     const own = sides.trees[side].get(id);
-    const edges = own?.left_out === false ? [edgeLine(side, own, "parent"), edgeLine(side, own, "sibling")] : [];
+    const edges =
+      own?.left_out === false ? [edgeLine(side, own, "parent"), edgeLine(side, own, "sibling")] : [];
     const lines = sides.cutOf.has(id) || !edges.length ? blocks.map(blockLine) : [];
     return [...lines, ...edges, ...blocks.flatMap((block) => remarks(block) || [])];
   }
