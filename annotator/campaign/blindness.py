@@ -12,7 +12,7 @@ class WithheldError(InputError):
     """Someone asked for others' work on a page that they have yet to label."""
 
 
-def owed_by(user_id: int) -> CompoundSelect[tuple[int]]:
+def owed_by(user_id: int) -> CompoundSelect[int]:
     """The ids of the pages that a person has been given or has begun, and has not submitted."""
     own = select(Annotation.page_id).where(Annotation.author_id == user_id, Annotation.kind != "gold")
     given = select(Assignment.page_id).where(

@@ -1,6 +1,6 @@
 """A hash of each submitted tree, so that thousands are told apart without reading them again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from itertools import islice
 from weakref import WeakKeyDictionary
@@ -9,10 +9,12 @@ from msgspec import msgpack
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.discourse.blocks import Block
-from annotator.discourse.relabelling import renamed
-from annotator.discourse.stretches import Text
-from annotator.store.models import Project, Revision
+from annotator.campaign import indexing
+from annotator.discourse.blocks import bare
+from annotator.discourse.relabelling import renames
+from annotator.report.outlines import Outline, rows_of
+from annotator.store.models import Annotation, Project
+from annotator.store.models.derived import StoredOutline
 
 Key = tuple[int, int, int]
 """A page's id, an annotation's, and the number of its submitted revision."""
@@ -25,27 +27,22 @@ _known = WeakKeyDictionary[object, dict[object, dict[Key, bytes]]]()
 def of(session: Session, project: Project, trees: Sequence[Key]) -> list[bytes]:
     """Two are equal if the trees are, as `submissions.same` has it."""
     known = _known.setdefault(session.get_bind(), {}).setdefault(project.schema.former, {})
+    names = renames(project.schema)
     lacking = (key for key in trees if key not in known)
     while batch := list(islice(lacking, _AT_ONCE)):
-        query = select(Revision.annotation_id, Revision.number, Revision.tree).where(
-            Revision.annotation_id.in_([id for _, id, _ in batch]), Revision.tree.is_not(None)
+        query = (
+            select(Annotation.id, StoredOutline.number, StoredOutline.outline)
+            .join(StoredOutline, indexing.is_of(StoredOutline, Annotation.submitted))
+            .where(Annotation.id.in_([id for _, id, _ in batch]))
         )
-        stored = {(id, number): tree for id, number, tree in session.execute(query)}
+        stored = {(id, number): outline for id, number, outline in session.connection().execute(query)}
         for key in batch:
-            known[key] = _digest(renamed(stored[key[1:]], project.schema))
+            known[key] = _digest(indexing.outline(session, stored.get(key[1:]), *key[1:]), names)
     return [known[key] for key in trees]
 
 
-def _digest(tree: list[Block]) -> bytes:
-    place = {block.id: at for at, block in enumerate(tree)}.get
-    rows = [
-        (
-            Text("").words(b),
-            place(b.parent or 0),
-            b.parent_relation,
-            place(b.sibling or 0),
-            b.sibling_relation,
-        )
-        for b in tree
-    ]
-    return blake2b(msgpack.encode(rows), digest_size=16).digest()
+def _digest(outline: Outline, names: Mapping[str, str]) -> bytes:
+    edges, labels = rows_of(outline.numbers)[:, 2:], [names.get(name, name) for name in outline.labels]
+    relations = [labels[at] for at in edges[:, 1::2].ravel().tolist()]
+    tree = bare(outline.text.replace("\n", "\0")), edges[:, ::2].tobytes(), relations
+    return blake2b(msgpack.encode(tree), digest_size=16).digest()

@@ -103,7 +103,7 @@ def _since_gold(session: Session, project: Project) -> list[digests.Key]:
         .join(Revision, (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.submitted))
         .where(of_project(project.id), gold.kind == "gold", _IS_SIDE, Revision.saved_at > made.saved_at)
     )
-    return [(row[0], row[at], row[at + 1]) for row in rows for at in (1, 3)]
+    return [(page_id, *ids[at : at + 2]) for page_id, *ids in rows for at in (0, 2)]
 
 
 def _rows(session: Session, page_ids: list[int], user_id: int) -> list[Row]:

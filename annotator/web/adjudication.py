@@ -114,7 +114,7 @@ def view() -> ResponseReturnValue:
 
 @views.get(f"{_PAGE}/submissions")
 def compare() -> ResponseReturnValue:
-    """One tree, or two side by side: those of the authors, or "gold", that are asked for, else the first two."""
+    """One tree, or two side by side: those that `?author=` names by id or as "gold", else the first two."""
     calls.look()
     found = submissions.of_page(reader(), here().page)
     work = sides.of_page(reader(), here().page) if _hides_names() else [s for s in found if s.kind == "work"]
@@ -128,7 +128,7 @@ def compare() -> ResponseReturnValue:
     if settled:
         trees["gold"], names["gold"] = settled, t("Gold")
     wanted = [key for key in dict.fromkeys(request.args.getlist("author")) if key in trees]
-    shown = {key: trees[key].tree for key in (wanted or list(trees))[:2]}
+    shown = {key: trees[key].tree for key in (wanted or list(trees)[: len(work) or 1])[:2]}
     pair = list(shown.values())
     return render_template(
         "compare.html",

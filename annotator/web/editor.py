@@ -115,7 +115,7 @@ def _editor(
 ) -> Response:
     """static/editor/work.js describes what the page is given.
 
-    For other than one's own work, `mode` says what it is, `links` lead elsewhere and `urls` replace the usual.
+    Unless it is one's own work, `mode` says what it is, `links` lead elsewhere and `urls` replace the usual.
     """
     user, page = here().user, here().page
     address = urls.get("editor") or url_for("editor.show")

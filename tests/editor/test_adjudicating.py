@@ -7,8 +7,9 @@ from editor.test_accessibility import violations
 from playwright.sync_api import expect
 from support.trees import story, tree, write
 
-from annotator.campaign import people, projects, sides
-from annotator.formats import webdocs
+from annotator.campaign import people, projects, sides, submissions
+from annotator.discourse.schema import WEBDP
+from annotator.pipeline.datasets import read_labelled
 from annotator.store.models import Page, Project
 
 HEAD = [("Harbour news",), (ARABIC, 0, "Elaboration")]
@@ -84,7 +85,8 @@ def test_adjudicating_viewing_and_returning(visit, webdp, workspace, tmp_path):
     assert not violations(tab, tab.url)
     webdp("export", tmp_path / "out")
     wanted = [*OTHER[:2], *SPLIT[2:4], msgspec.structs.replace(SPLIT[4], parent_relation="Elaboration")]
-    assert next((tmp_path / "out").rglob("a.tsv")).read_bytes() == webdocs.serialise(wanted)
+    exported = read_labelled(next((tmp_path / "out").rglob("a.tsv")), WEBDP)
+    assert submissions.same(exported, wanted)
 
     sent = []
     tab.on("request", lambda request: sent.append(request.method))
@@ -102,6 +104,7 @@ def test_adjudicating_viewing_and_returning(visit, webdp, workspace, tmp_path):
     expect(returned.current).to_contain_text("Boats leave hourly.")
     returned.page.clock.install()
     returned.page.reload()
+    returned.go_to("Boats leave hourly.")
     returned.page.clock.fast_forward(600_000)
     with returned.page.expect_request(lambda request: request.method == "PUT") as saving:
         returned.page.get_by_role("button", name="Explanation").click()
