@@ -103,7 +103,7 @@ class Comparison:
         return pick(mine, self.a, otherwise), pick(theirs, self.b, otherwise)
 
     def _twins(self) -> Numbers:
-        twin = self.second.starts[self.first.tree] + self.first.number
+        twin: Numbers = self.second.starts[self.first.tree] + self.first.number
         for at, pair in enumerate(self.pairs):
             one, other = pair.first.outline, pair.second.outline
             if one.text != other.text or one.size != other.size:
