@@ -1,10 +1,10 @@
 """The adjudicators' queue: which pages have differences, a draft of a gold, or a gold."""
 
 from collections import Counter, defaultdict
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, aliased
 
 from annotator.campaign import blindness, digests
@@ -95,7 +95,7 @@ def _differing(session: Session, project: Project, trees: list[digests.Key]) -> 
 def _since_gold(session: Session, project: Project) -> list[digests.Key]:
     """The submissions that are later than their page's gold, and those golds."""
     gold, made = aliased(Annotation), aliased(Revision)
-    rows = session.execute(
+    query: Select[*tuple[Any, ...]] = (
         select(Page.id, gold.id, gold.submitted, Annotation.id, Annotation.submitted)
         .join_from(gold, Page)
         .join(made, (made.annotation_id == gold.id) & (made.number == gold.submitted))
@@ -103,7 +103,7 @@ def _since_gold(session: Session, project: Project) -> list[digests.Key]:
         .join(Revision, (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.submitted))
         .where(of_project(project.id), gold.kind == "gold", _IS_SIDE, Revision.saved_at > made.saved_at)
     )
-    return [(page_id, *ids[at : at + 2]) for page_id, *ids in rows for at in (0, 2)]
+    return [(page_id, ids[at], ids[at + 1]) for page_id, *ids in session.execute(query) for at in (0, 2)]
 
 
 def _rows(session: Session, page_ids: list[int], user_id: int) -> list[Row]:

@@ -4,6 +4,7 @@ Each adjudicator saves a gold annotation of their own, so none overwrites anothe
 """
 
 import secrets
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select, update
@@ -15,9 +16,9 @@ from annotator.discourse.errors import InputError
 from annotator.discourse.relabelling import relabelled
 from annotator.store.models import Annotation, Page, Project, Revision
 
-Basis = Literal["new", "own", "draft", "gold", "overtaken"]
-"""What an adjudicator goes on from: the sides, their own save, a colleague's draft or gold, or a gold that a
-later submission differs from."""
+Basis = Literal["new", "own", "draft", "gold", "outdated", "overtaken"]
+"""What an adjudicator goes on from: the sides, their own save, a colleague's draft or gold, a draft that is
+older than a side, or a gold that a later submission differs from."""
 
 
 class Opened(NamedTuple):
@@ -29,12 +30,12 @@ class Opened(NamedTuple):
 def load(session: Session, project: Project, page: Page, user_id: int) -> Opened:
     """The latest that anyone saved of the page's gold, or else its start. It stores nothing."""
     blindness.check(session, page.id, user_id)
-    latest, blocks = session.execute(
-        select(Annotation, Revision.blocks)
+    latest, blocks, saved_at = session.execute(
+        select(Annotation, Revision.blocks, Revision.saved_at)
         .join(Revision, (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.current))
         .where(Annotation.page_id == page.id, Annotation.kind == "gold")
         .order_by(Revision.saved_at.desc())
-    ).first() or (None, [])
+    ).first() or (None, [], datetime.min)
     found = sides.lined_up(session, page, blocks)
     assisted = found is None and suggestions.are_shown(project, page)
     if latest is None:
@@ -42,6 +43,8 @@ def load(session: Session, project: Project, page: Page, user_id: int) -> Opened
         return Opened(work.Work(blocks, None, False, assisted), "new", found)
     is_submitted = latest.current == latest.submitted
     basis: Basis = "own" if latest.author_id == user_id else "gold" if is_submitted else "draft"
+    if not is_submitted and found and any(side.saved_at > saved_at for side in found.submissions):
+        basis = "outdated"
     if submissions.has_overtaken_gold(submissions.of_page(session, page)):
         basis = "overtaken"
     own = work.annotation_of(session, page.id, user_id, "gold")

@@ -81,6 +81,7 @@ function greetAdjudicator(commands, { basis, start, sides, before }) {
   const text = {
     draft: t("This goes on from another adjudicator's draft."),
     gold: t("This page has a gold. Submitting replaces it."),
+    outdated: t("Someone submitted this page after the draft was saved. Go through its differences again."),
     overtaken: t(
       "Someone submitted a different tree after this gold was made. Check it, and submit it again.",
     ),

@@ -11,7 +11,7 @@
  * @property {{name: string | null, blocks: WireBlock[]}[]} sides With no names, if they are hidden.
  * @property {import("./edits/sides.js").Cut[]} cuts
  * @property {WireBlock[]} start What the sides agree on, if the draft goes on from something else.
- * @property {"new" | "own" | "draft" | "gold" | "overtaken"} basis What the draft goes on from.
+ * @property {"new" | "own" | "draft" | "gold" | "outdated" | "overtaken"} basis What the draft goes on from.
  * @property {{title: string, url: string} | null} before The page whose gold was just submitted.
  *
  * @typedef {object} Work

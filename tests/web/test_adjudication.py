@@ -78,7 +78,8 @@ def test_a_second_adjudicator_goes_on_from_the_first_and_the_last_submission_sta
     opened = given(ada)
     assert (opened["gold"]["basis"], opened["blocks"][2]["sibling_relation"]) == ("draft", "Break")
     assert [block["id"] for block in opened["gold"]["sides"][0]["blocks"]] == [1, 2, 3]
-    assert state(ada) == "begun"
+    put(person("Ann"), WORK, story(), 1)
+    assert (state(ada), given(ada)["gold"]["basis"]) == ("begun", "outdated")
     put(lee, GOLD, story("Break"), 1, token="twice")
     put(ada, GOLD, story("Narration"))
     assert put(lee, GOLD, story("Break"), 1, token="twice").status_code == 200

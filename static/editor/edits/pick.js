@@ -2,7 +2,7 @@
 
 import { amend, byId, FIELDS, fromWire, kept, missingField, NOBODY, UNREVIEWED } from "./blocks.js";
 import { repair } from "./repair.js";
-import { overlap, sameEdges } from "./sides.js";
+import { sameEdges } from "./sides.js";
 
 /** @import { Block, Edge } from "./blocks.js" */
 /** @import { Cut, Sides } from "./sides.js" */
@@ -34,7 +34,8 @@ export function pick(blocks, id, side, sides) {
 function withCut(blocks, cut, side, sides) {
   const old = byId(blocks);
   const versions = cut.map(({ versions }) => versions[side].flatMap((id) => sides.trees[side].get(id) ?? []));
-  const isInTheWay = (/** @type {Block} */ block) => versions.flat().some((own) => overlap(own, block));
+  const isInTheWay = (/** @type {Block} */ block) =>
+    !sides.isIntact(block) && versions.flat().some((own) => sides.share(own, block));
   const isMember = (/** @type {Block} */ block) => sides.cutOf.get(block.id) === cut;
   const rest = blocks.filter((block) => !isMember(block) && !(block.left_out && isInTheWay(block)));
   const neighbours = cut.flatMap(({ after }) => (after ? [old.get(after)] : []));

@@ -15,7 +15,7 @@ import { textOf } from "./text.js";
 export const sameEdges = (one, other) => FIELDS.every((field) => one[field] === other[field]);
 
 /** @param {Block} one @param {Block} other */
-export const overlap = (one, other) =>
+const overlap = (one, other) =>
   one.ranges.some((/** @type {Span} */ [from, to]) =>
     other.ranges.some(([start, end]) => start < to && from < end),
   );
@@ -96,13 +96,17 @@ export class Sides {
   /** The id of the kept block that is, or shares text with, a block. @param {Block} block @param {Map<number, Block>} among */
   counterpart(block, among) {
     if (among.get(block.id)?.left_out === false) return block.id;
-    const [cut, words] = [this.cutOf.get(block.id), this.#words(block)];
-    const shares = (/** @type {Block} */ other) => {
-      if (block.ranges.length || !cut || this.cutOf.get(other.id) !== cut) return overlap(block, other);
-      const theirs = this.#words(other);
-      return words && theirs && (words.includes(theirs) || theirs.includes(words));
-    };
-    return kept([...among.values()]).find(shares)?.id;
+    const cut = this.cutOf.get(block.id);
+    const isNear = (/** @type {Block} */ other) =>
+      block.ranges.length ? other.ranges.length : cut && this.cutOf.get(other.id) === cut;
+    return kept([...among.values()]).find((other) => isNear(other) && this.share(block, other))?.id;
+  }
+
+  /** Whether two blocks have text in common. With no ranges, only their words can tell. @param {Block} one @param {Block} other */
+  share(one, other) {
+    if (one.ranges.length && other.ranges.length) return overlap(one, other);
+    const [ours, theirs] = [this.#words(one), this.#words(other)];
+    return Boolean(ours && theirs) && (ours.includes(theirs) || theirs.includes(ours));
   }
 
   /** @param {Block} block */
