@@ -16,6 +16,8 @@ from annotator.formats.documents import About, Document
 
 _NO_END = -1
 """The parent and sibling of a block that is left out or undecided."""
+_NOWHERE = ((0, 0),)
+"""The ranges of a block that has none. An empty list would tell a reader nothing of its type."""
 _RANGES = "ranges"
 """The extra in which a block that came without its page keeps its ranges."""
 _EXTRAS = {
@@ -100,7 +102,7 @@ def _written(block: Block) -> _Block:
         content.picture,
         content.xpath,
         block.left_out,
-        block.ranges or (msgspec.json.decode(put_by, type=tuple[Range, ...]) if put_by else ()),
+        block.ranges or (msgspec.json.decode(put_by, type=tuple[Range, ...]) if put_by else _NOWHERE),
         _Origins(*astuple(block.origins)),
         _Extras(*[block.extras.get(column, "") for column in _EXTRAS.values()]),
     )
@@ -109,7 +111,7 @@ def _written(block: Block) -> _Block:
 def _read(block: _Block) -> Block:
     return Block(
         block.id,
-        block.ranges,
+        () if block.ranges == _NOWHERE else block.ranges,
         Content(block.text, block.xpath, block.picture),
         block.left_out,
         None if block.parent == _NO_END else block.parent,
