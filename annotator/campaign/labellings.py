@@ -78,7 +78,7 @@ def by_name(
         .execution_options(yield_per=100)
     )
     for page, group in groupby(rows, key=lambda row: row[0]):
-        yield page, [Labelling(*row[1:]) for row in group]
+        yield page, [Labelling._make(row[1:]) for row in group]
 
 
 def about(page: Page, *, assisted: bool, draft: bool = False) -> About:

@@ -76,7 +76,7 @@ class Lot:
         if self._author and not self._author_id:
             self._author_id = projects.enrol(session, self._project_id, self._author).id
         snapshot = None if page and page.html_key else snapshot
-        layout = snapshot.layout if snapshot else page and pages.layout_of(session, page)
+        layout = snapshot.layout if snapshot else pages.layout_of(session, page) if page else None
         blocks, notes = placed(given, layout), list[str]()
         annotation = page and self._author_id and work.annotation_of(session, page.id, self._author_id)
         base = annotation.current if annotation else None

@@ -41,9 +41,11 @@ def listing(session: Session, project_id: int) -> list[Listed]:
     """The latest first."""
     size = select(func.sum(func.length(ReleasePart.data))).where(ReleasePart.release_id == Release.id)
     columns = [getattr(Release, name) for name in Listed.__struct_fields__[:-1]]
-    query = select(*columns, size.scalar_subquery()).filter_by(project_id=project_id)
+    query = select(*columns, func.coalesce(size.scalar_subquery(), 0).label("size")).filter_by(
+        project_id=project_id
+    )
     rows = session.execute(query.where(Release.name_key.is_not(None)).order_by(Release.id.desc()))
-    return [Listed(*row) for row in rows]
+    return [msgspec.convert(row, Listed, from_attributes=True) for row in rows]
 
 
 def named(session: Session, project_id: int, name: str) -> Listed:

@@ -1,5 +1,6 @@
 """Commands that bring datasets in and send them out."""
 
+import atexit
 import gc
 from contextlib import nullcontext
 from pathlib import Path
@@ -66,8 +67,9 @@ def _browser(offline: bool) -> "Browser":
 
 
 def _collect_seldom() -> None:
-    """Looking for cycles among modules and blocks, which have none to free, takes a sixth of the time."""
+    """Looking for cycles among modules and blocks, which have none to free, is slow, at exit too."""
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _import_archive(path: Path, name: str | None, data: Path | None, *, is_misused: bool) -> None:

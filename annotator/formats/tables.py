@@ -48,25 +48,30 @@ def rows(raw: bytes, first_column: str) -> Iterator[tuple[int, Row]]:
     lines = io.StringIO(decode(raw), newline=None).readlines()
     start, delimiter = _header(lines, first_column)
     quoted = delimiter != "\t" or _has_quoting(lines[start:])
-    reader = csv.reader(
-        lines[start:], delimiter=delimiter, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    )
-    header = [name.strip() for name in next(reader)]
+    found = _quoted_cells(lines[start:], delimiter) if quoted else _plain_cells(lines[start:])
+    header = [name.strip() for name in next(found)[1]]
     columns = [key(name) for name in header]
     if twice := next((name for name in columns if name and columns.count(name) > 1), None):
         raise InputError(f"line {start + 1}: the column “{twice}” is there twice")
     while not columns[-1]:
         columns.pop()
-    for cells in reader:
-        cells = list(map(str.strip, cells))
-        line = start + reader.line_num
+    width = len(columns)
+    for number, given in found:
+        line, cells = start + number, list(map(str.strip, given))
         if not any(cells) or cells == header:
             continue
-        if len(cells) < len(columns) or any(cells[len(columns) :]):
-            raise InputError(
-                f"line {line}: it has {counted(len(cells), 'cell')}, but the header has {len(columns)}"
-            )
+        if len(cells) != width and (len(cells) < width or any(cells[width:])):
+            raise InputError(f"line {line}: it has {counted(len(cells), 'cell')}, but the header has {width}")
         yield line, dict(zip(columns, cells, strict=False))
+
+
+def _quoted_cells(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=delimiter)
+    return ((reader.line_num, cells) for cells in reader)
+
+
+def _plain_cells(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    return enumerate([line.split("\t") for line in lines], 1)
 
 
 def _header(lines: list[str], first_column: str) -> tuple[int, str]:

@@ -77,10 +77,10 @@ def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Bl
                 contents.append(content)
                 ids[number] = len(contents)
                 firsts.append((line, row, _extras(content, row)))
-        blocks, spellings = [], _spellings(schema)
+        blocks, spellings = list[Block](), _spellings(schema)
         for (line, row, extras), content in zip(firsts, contents, strict=True):  # noqa: B007
             edges = _edges(row, ids, *spellings) if labels else _UNDECIDED
-            blocks.append(Block(len(blocks) + 1, (), content, False, *edges, extras=extras))
+            blocks.append(Block(len(blocks) + 1, (), content, False, *edges, None, "", False, extras))
     except InputError as error:
         raise InputError(f"line {line}: {error}") from error
     return blocks

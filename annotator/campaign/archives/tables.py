@@ -6,7 +6,6 @@ from typing import Any, get_args, get_type_hints
 
 import msgspec
 from sqlalchemy import Column, ColumnElement, Table, or_, select
-from sqlalchemy.sql.schema import CallableColumnDefault
 
 from annotator.store.models import Base, derived
 
@@ -87,7 +86,7 @@ def row_type(table: Table) -> type[msgspec.Struct]:
 
 def _default(column: Column[Any]) -> Any:
     default: Any = column.default
-    if isinstance(default, CallableColumnDefault):
+    if default is not None and default.is_callable:
         return msgspec.field(default_factory=lambda: default.arg(None))
     return default.arg if default is not None else None if column.nullable else msgspec.NODEFAULT
 
