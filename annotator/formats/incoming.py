@@ -42,7 +42,7 @@ def _lines(path: Path) -> Iterator[Entry]:
         for number, line in enumerate(file, 1):
             if line.strip():
                 try:
-                    about = msgspec.json.decode(line.removeprefix(_BOM), type=About)
+                    about = msgspec.json.decode(line.removeprefix(_BOM), type=About, strict=False)
                 except (ValueError, msgspec.DecodeError):
                     about = About("")
                 if (

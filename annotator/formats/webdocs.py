@@ -37,7 +37,6 @@ _UNEDITED_COLUMNS = ("Node_Identity", "Node_modal", "Father_Relation_Fine", "htm
 _UNEDITED_KEYS = tuple(map(key, _UNEDITED_COLUMNS))
 # The paper's own spellings of these two crash its loader.
 _FILE_SPELLINGS = {"Topic&Tag": "Topic&Key", "Topic_Correlation": "Topic_Transition"}
-_UNDECIDED = (None, None, None, None, Origins())
 _NO_URL = "[image]"
 _NOTHING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "-1", "-1.0"}
 _WHOLE_NUMBER = re.compile(r"(\d{1,9})(?:[.,]0+)?")
@@ -79,8 +78,11 @@ def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Bl
                 firsts.append((line, row, _extras(content, row)))
         blocks, spellings = list[Block](), _spellings(schema)
         for (line, row, extras), content in zip(firsts, contents, strict=True):  # noqa: B007
-            edges = _edges(row, ids, *spellings) if labels else _UNDECIDED
-            blocks.append(Block(len(blocks) + 1, (), content, False, *edges, None, "", False, extras))
+            start = len(blocks) + 1, (), content, False
+            if labels:
+                blocks.append(Block(*start, *_edges(row, ids, *spellings), extras=extras))
+            else:
+                blocks.append(Block(*start, extras=extras))
     except InputError as error:
         raise InputError(f"line {line}: {error}") from error
     return blocks

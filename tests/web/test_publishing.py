@@ -31,7 +31,7 @@ def save(workspace, name, page_id, blocks, *, submit=True, assisted=False):
 
 @pytest.fixture
 def campaign(app, workspace, webdp, tmp_path):
-    """On "bridge", Bohdan agreed with Ann after feedback. Annika submitted "ferry", and he has a draft of it."""
+    """On "bridge", Bohdan agreed with Ann after feedback. He has a draft of Annika's "ferry"."""
     write(tmp_path / "test" / "ferry.tsv", tree(("Ferry",), ("Ring 138 1234 5678", 0, "Caption")))
     webdp("import", tmp_path / "test", "--as", "Annika", *IN_IT)
     with workspace.write() as session:
