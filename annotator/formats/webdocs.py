@@ -8,6 +8,7 @@ from pathlib import Path
 from annotator.discourse import xpaths
 from annotator.discourse.blocks import BY_HAND, NOBODY, Block, Content, Origins, content_of
 from annotator.discourse.errors import InputError, naming
+from annotator.discourse.relabelling import renames
 from annotator.discourse.schema import WEBDP, Schema
 from annotator.formats import tables
 from annotator.formats.labels import near as labels_near
@@ -78,11 +79,12 @@ def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Bl
                 firsts.append((line, row, _extras(content, row)))
         blocks, spellings = list[Block](), _spellings(schema)
         for (line, row, extras), content in zip(firsts, contents, strict=True):  # noqa: B007
-            start = len(blocks) + 1, (), content, False
             if labels:
-                blocks.append(Block(*start, *_edges(row, ids, *spellings), extras=extras))
+                blocks.append(
+                    Block(len(blocks) + 1, (), content, False, *_edges(row, ids, *spellings), extras=extras)
+                )
             else:
-                blocks.append(Block(*start, extras=extras))
+                blocks.append(Block(len(blocks) + 1, content=content, extras=extras))
     except InputError as error:
         raise InputError(f"line {line}: {error}") from error
     return blocks
@@ -211,10 +213,12 @@ def _end(cell: str, column: str, ids: dict[int, int]) -> int:
 
 @lru_cache(maxsize=8)
 def _spellings(schema: Schema) -> list[dict[str, str]]:
-    """For parent relations, and for sibling relations."""
+    """For parent relations, and for sibling relations. A label's former names stand for it too."""
+    sides = [[each.name for each in side] for side in (schema.parent_relations, schema.sibling_relations)]
+    named = [*renames(schema).items(), *((name, name) for side in sides for name in side)]
     return [
-        {key(name): relation.name for relation in side for name in (relation.name, _spelt(relation.name))}
-        for side in (schema.parent_relations, schema.sibling_relations)
+        {key(spelling): new for old, new in named if new in side for spelling in (old, _spelt(old))}
+        for side in sides
     ]
 
 

@@ -10,6 +10,7 @@ from annotator.capture.snapshot import Snapshot
 from annotator.discourse.blocks import Block, Origins, bare, content_of, kept
 from annotator.discourse.errors import InputError, naming
 from annotator.discourse.layout import PICTURE, Layout
+from annotator.discourse.relabelling import renamed
 from annotator.discourse.rules import check_complete, check_draft
 from annotator.discourse.schema import WEBDP, Schema
 from annotator.formats import dataset, incoming, jsonl, webdocs
@@ -33,7 +34,7 @@ def read_entry(entry: Entry, schema: Schema, *, is_suggestion: bool = False) -> 
             document = jsonl.parse(incoming.line_of(entry))
             if document.about.draft and not is_suggestion:
                 raise InputError("it is a draft, which nobody submitted")
-            blocks = document.blocks
+            blocks = renamed(document.blocks, schema)
         else:
             blocks = webdocs.parse(entry.path.read_bytes(), schema)
         check_draft(jsonl.without_page(blocks), schema)
