@@ -23,7 +23,8 @@ from playwright.async_api import Page as Tab
 from playwright.async_api import async_playwright
 from served import PROJECT, Server, running, stop_learning, webdp
 
-from annotator.campaign import Workspace, pages, projects, work
+from annotator.campaign import Workspace, pages, projects
+from annotator.campaign.labelling import work
 from annotator.capture import chromium
 from annotator.discourse.blocks import Block, kept, unlabelled
 from annotator.discourse.layout import Layout

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import kinship, pages, splits
+from annotator.campaign import pages
+from annotator.campaign.splitting import kinship, splits
 from annotator.campaign.workspace import Workspace
 from annotator.capture.browser import Browser
 from annotator.capture.crawl import Robots

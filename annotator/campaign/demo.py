@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from sqlalchemy import select
 
-from annotator.campaign import adding, gold, importing, pages, people, projects
+from annotator.campaign import adding, pages, people, projects
+from annotator.campaign.adjudicating import gold
+from annotator.campaign.exchange import importing
 from annotator.campaign.workspace import Workspace
 from annotator.capture import saved
 from annotator.capture.browser import Browser

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from annotator.campaign import pages, submissions
+from annotator.campaign import pages
+from annotator.campaign.labelling import submissions
 from annotator.discourse.blocks import kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.relabelling import renamed

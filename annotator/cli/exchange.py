@@ -40,7 +40,8 @@ def import_(
     It reads WebDocs and JSON Lines. A project's archive becomes a new project.
     """
     _collect_seldom()
-    from annotator.campaign import importing, names, projects
+    from annotator.campaign import names, projects
+    from annotator.campaign.exchange import importing
     from annotator.formats import incoming
 
     if path.suffix.lower() == ".zip" and path.is_file():
@@ -73,7 +74,7 @@ def _collect_seldom() -> None:
 
 
 def _import_archive(path: Path, name: str | None, data: Path | None, *, is_misused: bool) -> None:
-    from annotator.campaign import archives
+    from annotator.campaign.exchange import archives
 
     if not archives.is_archive(path):
         raise click.ClickException(
@@ -106,7 +107,8 @@ def export(folder: Path, release: str | None, project: str | None, data: Path | 
     An archive is the whole project, and is not for publishing. DIR may then be a .zip file.
     """
     _collect_seldom()
-    from annotator.campaign import exporting, projects
+    from annotator.campaign import projects
+    from annotator.campaign.exchange import exporting
 
     format_name = wished["format"]
     if (release or format_name == "archive") and any(wished[name] for name in wished if name != "format"):
@@ -125,7 +127,7 @@ def export(folder: Path, release: str | None, project: str | None, data: Path | 
 
 
 def _export_release(session: "Session", project_id: int, name: str, wanted: str | None, folder: Path) -> None:
-    from annotator.campaign import releases
+    from annotator.campaign.exchange import releases
 
     release = releases.named(session, project_id, name)
     if wanted not in (None, release.format):
@@ -139,7 +141,7 @@ def _export_release(session: "Session", project_id: int, name: str, wanted: str 
 
 
 def _export_archive(session: "Session", project_id: int, place: Path) -> None:
-    from annotator.campaign import archives
+    from annotator.campaign.exchange import archives
 
     path = place if place.suffix.lower() == ".zip" else archives.file_in(session, project_id, place)
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -13,7 +13,7 @@ from annotator.discourse.wording import counted
 
 if TYPE_CHECKING:
     from annotator.campaign import Workspace
-    from annotator.campaign.agreement import Agreement
+    from annotator.campaign.measuring.agreement import Agreement
     from annotator.discourse.schema import Schema
     from annotator.report.comparison import Pair
 
@@ -90,7 +90,8 @@ def score(gold: Path, predicted: Path, target: Path | None, as_json: bool) -> No
 
 
 def _measure(workspace: "Workspace", project: str | None, between: tuple[str, str]) -> "Agreement":
-    from annotator.campaign import agreement, indexing, model_trees, names, projects
+    from annotator.campaign import names, projects
+    from annotator.campaign.measuring import agreement, indexing, model_trees
 
     with workspace.read() as session:
         project_id = projects.choose(session, project).id

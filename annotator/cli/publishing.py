@@ -12,8 +12,8 @@ from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted, listed
 
 if TYPE_CHECKING:
-    from annotator.campaign.exporting import Wishes
-    from annotator.campaign.standing import Summary
+    from annotator.campaign.exchange.exporting import Wishes
+    from annotator.campaign.exchange.standing import Summary
     from annotator.formats.writing import Format
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -42,15 +42,15 @@ def wishes(*more_formats: str) -> Callable[[F], F]:
 def wishes_of(
     format: "Format | None", of: str | None, prefer: str | None, skip_disputed: bool, **parts: bool
 ) -> "Wishes":
-    from annotator.campaign.exporting import Wishes
-    from annotator.campaign.standing import Choice
+    from annotator.campaign.exchange.exporting import Wishes
+    from annotator.campaign.exchange.standing import Choice
 
     return Wishes(format or "webdocs", Choice(of, prefer, skip_disputed), **parts)
 
 
 @contextmanager
 def advising() -> Iterator[None]:
-    from annotator.campaign.exporting import DisputeError
+    from annotator.campaign.exchange.exporting import DisputeError
 
     try:
         yield
@@ -93,7 +93,8 @@ def release() -> None:
 @options.data
 def create(name: str, project: str | None, data: Path | None, **wished: Any) -> None:
     """Pin today's work, splits, labels, guideline and report, with both sides of the overlap."""
-    from annotator.campaign import projects, releases
+    from annotator.campaign import projects
+    from annotator.campaign.exchange import releases
 
     with options.open_workspace(data, make=False) as workspace, advising():
         with workspace.read() as session:
@@ -108,7 +109,8 @@ def create(name: str, project: str | None, data: Path | None, **wished: Any) -> 
 @options.data
 def list_(project: str | None, data: Path | None) -> None:
     """Each release's name, day, format, size in documents, and its zip's SHA-256."""
-    from annotator.campaign import projects, releases
+    from annotator.campaign import projects
+    from annotator.campaign.exchange import releases
 
     with options.open_workspace(data, make=False) as workspace, workspace.read() as session:
         found = releases.listing(session, projects.choose(session, project).id)
@@ -125,7 +127,8 @@ def list_(project: str | None, data: Path | None) -> None:
 @options.data
 def delete(name: str, project: str | None, data: Path | None) -> None:
     """Delete a release for good."""
-    from annotator.campaign import projects, releases
+    from annotator.campaign import projects
+    from annotator.campaign.exchange import releases
 
     with options.open_workspace(data, make=False) as workspace, workspace.write() as session:
         releases.remove(session, projects.choose(session, project).id, name)
@@ -138,7 +141,8 @@ def delete(name: str, project: str | None, data: Path | None) -> None:
 @options.data
 def personal_data(left_out: bool, project: str | None, data: Path | None) -> None:
     """List the submitted blocks that look like personal data."""
-    from annotator.campaign import privacy, projects
+    from annotator.campaign import projects
+    from annotator.campaign.exchange import privacy
 
     total = 0
     with options.open_workspace(data, make=False) as workspace, workspace.read() as session:

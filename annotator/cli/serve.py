@@ -78,7 +78,7 @@ def serve(port: int, demo: bool, host: str, url: str, delay: float, offline: boo
 @options.data
 def worker(until_input_ends: bool, delay: float, offline: bool, data: Path | None) -> None:
     """Run a worker alone: it captures and imports what is added in the browser."""
-    from annotator.campaign.worker import run
+    from annotator.campaign.background.worker import run
 
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):

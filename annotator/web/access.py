@@ -5,7 +5,8 @@ from enum import Enum, auto
 from flask import Flask, abort, g, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user
 
-from annotator.campaign import User, pages, people, projects, queue
+from annotator.campaign import User, pages, people, projects
+from annotator.campaign.queues import queue
 from annotator.web.context import here, reader
 from annotator.web.language import t
 

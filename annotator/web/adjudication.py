@@ -7,8 +7,10 @@ import msgspec
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import disputes, gold, pages, sides, submissions
-from annotator.campaign.blindness import WithheldError
+from annotator.campaign import pages
+from annotator.campaign.adjudicating import disputes, gold, sides
+from annotator.campaign.adjudicating.blindness import WithheldError
+from annotator.campaign.labelling import submissions
 from annotator.discourse.scores import tally
 from annotator.report.differences import side_by_side
 from annotator.report.figures import figures

@@ -7,8 +7,8 @@ from flask import Blueprint, abort, current_app, render_template, request, send_
 from flask.typing import ResponseReturnValue
 from msgspec.structs import asdict
 
-from annotator.campaign import agreement, indexing, model_trees
-from annotator.campaign.agreement import ALL, GOLD, MODEL
+from annotator.campaign.measuring import agreement, indexing, model_trees
+from annotator.campaign.measuring.agreement import ALL, GOLD, MODEL
 from annotator.report import files, page
 from annotator.report.cells import Answer, Cell
 from annotator.report.comparison import Labelling, Pair

@@ -8,7 +8,9 @@ from typing import IO, get_args
 from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import archives, exporting, jobs, names, privacy, projects, standing, uploads
+from annotator.campaign import names, projects
+from annotator.campaign.background import jobs, uploads
+from annotator.campaign.exchange import archives, exporting, privacy, standing
 from annotator.capture.sources import file_name
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import listed

@@ -9,8 +9,10 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import generate_csrf
 from markupsafe import Markup
 
-from annotator.campaign import pages, queue, work
-from annotator.campaign import tour as tour_page
+from annotator.campaign import pages
+from annotator.campaign.labelling import tour as tour_page
+from annotator.campaign.labelling import work
+from annotator.campaign.queues import queue
 from annotator.capture.snapshot import ASSET_FOLDER, CONTENT_POLICY, asset_type
 from annotator.discourse.schema import WEBDP, Relation, Schema
 from annotator.web import language

@@ -8,7 +8,7 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import write_po
 
-from annotator.campaign import tour
+from annotator.campaign.labelling import tour
 from annotator.discourse.schema import WEBDP
 from annotator.web.language import ENGLISH, LANGUAGES, catalogue_path, read_catalogue
 from annotator.web.retelling import WITH_VALUES

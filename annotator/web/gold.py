@@ -3,7 +3,8 @@
 from flask import Blueprint, abort
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import blindness, feedback, gold, revisions, work
+from annotator.campaign.adjudicating import blindness, gold
+from annotator.campaign.labelling import feedback, revisions, work
 from annotator.web.context import here, reader, workspace
 from annotator.web.errors import json_error, json_response
 from annotator.web.language import t

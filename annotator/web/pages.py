@@ -4,8 +4,10 @@ import msgspec
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import bulk, filters, jobs, listing, progress, queue, uploads
-from annotator.campaign.filters import Filter, Viewer
+from annotator.campaign.background import jobs, uploads
+from annotator.campaign.overview import bulk, filters, listing, progress
+from annotator.campaign.overview.filters import Filter, Viewer
+from annotator.campaign.queues import queue
 from annotator.capture.crawl import Scope, Target
 from annotator.capture.urls import sites_in, urls_in
 from annotator.discourse.errors import InputError

@@ -5,7 +5,9 @@ import io
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import jobs, parsers, schedule, suggestions
+from annotator.campaign import parsers
+from annotator.campaign.background import jobs, schedule
+from annotator.campaign.labelling import suggestions
 from annotator.report.curves import chart
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t

@@ -3,7 +3,8 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import planning, projects, reassigning, stock
+from annotator.campaign import projects
+from annotator.campaign.queues import planning, reassigning, stock
 from annotator.web import typed
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t

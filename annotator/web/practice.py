@@ -3,7 +3,8 @@
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import checks, coaching, marking, projects
+from annotator.campaign import projects
+from annotator.campaign.queues import checks, coaching, marking
 from annotator.web import typed
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t

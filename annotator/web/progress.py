@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import progress
+from annotator.campaign.overview import progress
 from annotator.web.context import here, reader
 from annotator.web.language import t
 

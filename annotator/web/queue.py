@@ -5,7 +5,8 @@ from typing import Any
 from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import handouts, marking, pages, practice, queue
+from annotator.campaign import pages
+from annotator.campaign.queues import handouts, marking, practice, queue
 from annotator.report.differences import side_by_side
 from annotator.web.context import here, reader, workspace
 from annotator.web.language import t, translated

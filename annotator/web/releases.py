@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import releases
+from annotator.campaign.exchange import releases
 from annotator.web import data
 from annotator.web.context import here, reader, workspace
 from annotator.web.language import t

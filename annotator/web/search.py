@@ -6,7 +6,7 @@ import msgspec
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import indexing, search
+from annotator.campaign.measuring import indexing, search
 from annotator.report.finding import Query, pieces
 from annotator.web.context import here, workspace
 from annotator.web.language import t

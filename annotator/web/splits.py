@@ -3,7 +3,7 @@
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import split_review, splits
+from annotator.campaign.splitting import split_review, splits
 from annotator.discourse.errors import InputError
 from annotator.formats.dataset import SPLITS
 from annotator.web import fields

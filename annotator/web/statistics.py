@@ -5,7 +5,7 @@ from io import BytesIO
 from flask import Blueprint, render_template, send_file
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import indexing, statistics
+from annotator.campaign.measuring import indexing, statistics
 from annotator.report.figures import percentage
 from annotator.web.context import here, workspace
 

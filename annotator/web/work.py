@@ -7,7 +7,9 @@ import msgspec
 from flask import Blueprint, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import handouts, pages, preferences, queue, revisions, suggestions, work
+from annotator.campaign import pages
+from annotator.campaign.labelling import preferences, revisions, suggestions, work
+from annotator.campaign.queues import handouts, queue
 from annotator.capture.limits import MEGABYTE
 from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError

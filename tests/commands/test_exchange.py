@@ -198,9 +198,14 @@ def test_two_pages_of_one_name_are_both_exported(webdp, tmp_path):
 def test_an_export_with_no_card_is_replaced_and_files_beside_it_stay(webdp, two_people, tmp_path):
     old = write(tmp_path / "out" / "train" / "old.tsv", story())
     files = {"train/old.tsv": hashlib.sha256(old.read_bytes()).hexdigest()}
-    (tmp_path / "out" / "manifest.json").write_text(json.dumps({"format": "webdocs", "version": 1, "files": files}))
+    (tmp_path / "out" / "manifest.json").write_text(
+        json.dumps({"format": "webdocs", "version": 1, "files": files})
+    )
     (tmp_path / "out" / "README.md").write_text("Mine")
-    assert "README.md is not as" in webdp("export", tmp_path / "out", "--of", "Bo", "--format", "jsonl", status=1).stderr
+    assert (
+        "README.md is not as"
+        in webdp("export", tmp_path / "out", "--of", "Bo", "--format", "jsonl", status=1).stderr
+    )
     assert old.exists()
     webdp("export", tmp_path / "out", "--of", "Bo")
     assert (old.exists(), (tmp_path / "out" / "README.md").read_text()) == (False, "Mine")

@@ -5,7 +5,8 @@ from datetime import timedelta
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from annotator.campaign import jobs, projects
+from annotator.campaign import projects
+from annotator.campaign.background import jobs
 from annotator.store.models import Base, Job
 
 

@@ -7,7 +7,9 @@ from editor.test_accessibility import violations
 from playwright.sync_api import expect
 from support.trees import story, tree, write
 
-from annotator.campaign import people, projects, sides, submissions
+from annotator.campaign import people, projects
+from annotator.campaign.adjudicating import sides
+from annotator.campaign.labelling import submissions
 from annotator.discourse.schema import WEBDP
 from annotator.pipeline.datasets import read_labelled
 from annotator.store.models import Page, Project

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from sqlalchemy import select
 from support.trees import story
 
-from annotator.campaign import assignments, people, projects, submissions
+from annotator.campaign import people, projects
+from annotator.campaign.labelling import submissions
+from annotator.campaign.queues import assignments
 from annotator.store.models import Annotation, Page, Revision
 
 PAGE = "/projects/1/pages/1"

@@ -11,18 +11,9 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 from support.trees import story
 
-from annotator.campaign import (
-    assignments,
-    dealing,
-    feedback,
-    pages,
-    people,
-    planning,
-    projects,
-    queue,
-    submissions,
-    work,
-)
+from annotator.campaign import pages, people, projects
+from annotator.campaign.labelling import feedback, submissions, work
+from annotator.campaign.queues import assignments, dealing, planning, queue
 from annotator.discourse.blocks import Origins, unlabelled
 from annotator.store.models import Annotation, Assignment, Page, Revision, User
 

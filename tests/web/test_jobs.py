@@ -9,7 +9,7 @@ from sqlalchemy import select
 from support.archives import article, mhtml, zipped
 from support.server import wait_for
 
-from annotator.campaign import jobs
+from annotator.campaign.background import jobs
 from annotator.store.models import Blob, Job, Page
 
 LOCAL = {"WEBDP_LOCAL_HOSTS": "127.0.0.1"}

@@ -1,7 +1,8 @@
 import pytest
 from support.trees import story, write
 
-from annotator.campaign import projects, submissions
+from annotator.campaign import projects
+from annotator.campaign.labelling import submissions
 
 WORK = "/api/projects/1/pages/1/work"
 FIELDS = {"name": "Contrast", "key": "KeyE", "colour": "#aa3377", "definition": "", "example": ""}

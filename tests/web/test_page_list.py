@@ -5,7 +5,8 @@ import pytest
 from playwright.sync_api import expect
 from support.trees import story, tree
 
-from annotator.campaign import pages, people, progress, projects
+from annotator.campaign import pages, people, projects
+from annotator.campaign.overview import progress
 from annotator.store.models import Annotation, Assignment, Page, Skip
 
 ANN, BO = 1, 2

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from support.server import wait_for
 from support.trees import story, write
 
-from annotator.campaign import jobs, learning, parsers, people, projects, schedule
+from annotator.campaign import parsers, people, projects
+from annotator.campaign.background import jobs, learning, schedule
 from annotator.discourse.blocks import unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.schema import WEBDP, Relation, Schema

@@ -10,8 +10,9 @@ from sqlalchemy import func, select, text, update
 from support.folders import files_in
 from support.trees import story, tree, write
 
-from annotator.campaign import Workspace, feedback, labels, pages, people, projects, work
-from annotator.campaign.archives import tables
+from annotator.campaign import Workspace, labels, pages, people, projects
+from annotator.campaign.exchange.archives import tables
+from annotator.campaign.labelling import feedback, work
 from annotator.discourse.blocks import Origins
 from annotator.formats import webdocs
 from annotator.store import blobs

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from sqlalchemy import delete, func, select, update
 from support.trees import story, tree, write
 
-from annotator.campaign import agreement, feedback, pages, people
+from annotator.campaign import pages, people
+from annotator.campaign.labelling import feedback
+from annotator.campaign.measuring import agreement
 from annotator.discourse.blocks import Content, unlabelled
 from annotator.parsing.tree import Parser
 from annotator.store import blobs

@@ -6,8 +6,11 @@ import pytest
 from sqlalchemy import select
 from support.trees import tree
 
-from annotator.campaign import adding, bulk, pages, projects, split_review, splits, suggestions
-from annotator.campaign.splits import Plan
+from annotator.campaign import adding, pages, projects
+from annotator.campaign.labelling import suggestions
+from annotator.campaign.overview import bulk
+from annotator.campaign.splitting import split_review, splits
+from annotator.campaign.splitting.splits import Plan
 from annotator.capture import saved
 from annotator.learning import minhash
 from annotator.learning.dealing import DEV, TEST, Group, apportion, deal

@@ -1,0 +1,1 @@
+"""Settling differences as gold."""

@@ -1,0 +1,1 @@
+"""Datasets in and out: import, export, releases and archives."""

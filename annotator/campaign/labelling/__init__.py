@@ -1,0 +1,1 @@
+"""A person's work on a page, and what it starts from."""

@@ -1,0 +1,1 @@
+"""Agreement, statistics and search over a project's submissions."""

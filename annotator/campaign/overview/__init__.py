@@ -1,0 +1,1 @@
+"""The list of pages, what is done to many at once, and progress."""

@@ -1,0 +1,1 @@
+"""Who labels which page and when: batches, queues, practice and gold checks."""

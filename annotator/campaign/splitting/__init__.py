@@ -1,0 +1,1 @@
+"""Dividing pages into train, dev and test."""
