@@ -4,6 +4,7 @@ import json
 import zipfile
 
 from playwright.sync_api import expect
+from support.people import invite, set_up
 from support.snapshots import svg
 from support.trees import story, write
 
@@ -15,16 +16,6 @@ expect.set_options(timeout=30_000)
 ARTICLE = """<!doctype html><title>Bridge news</title><h1>The bridge closes in May</h1>
 <p>Work starts on the third of the month, the council said.</p><p>It will last for six weeks.</p>
 <p>A ferry runs meanwhile. Bicycles travel free.</p>"""
-
-
-def invite(lead, tab, name):
-    lead.get_by_role("link", name="People").click()
-    lead.get_by_label("Name").fill(name)
-    lead.get_by_role("button", name="Invite").click()
-    tab.goto(lead.locator("#link").input_value())
-    tab.get_by_label("Password").fill(f"{name}'s password")
-    tab.get_by_role("button", name="Save and sign in").click()
-    return tab
 
 
 def label_the_article(tab, last_relation_key):
@@ -52,12 +43,7 @@ def label_the_article(tab, last_relation_key):
 
 
 def test_from_urls_to_a_dataset_with_agreement_figures(serve, new_tab, site, webdp, tmp_path):
-    lead = new_tab()
-    lead.goto(serve(WEBDP_LOCAL_HOSTS="127.0.0.1").link)
-    lead.get_by_label("Your name").fill("Lee")
-    lead.get_by_label("Password").fill("the lead's password")
-    lead.get_by_role("button", name="Start").click()
-
+    lead = set_up(new_tab(), serve(WEBDP_LOCAL_HOSTS="127.0.0.1"))
     lead.get_by_label("URLs of").fill(f"{site.put('/bridge', ARTICLE)}\n{site.origin}/gone")
     lead.get_by_label("Or saved pages").set_input_files(SAMPLE_PAGES / "pages" / "city-digest.html")
     lead.get_by_role("button", name="Capture").click()
@@ -122,11 +108,7 @@ def test_it_works_under_a_path_and_refuses_a_local_url_by_default(serve, new_tab
     server.stop()
     server.options = ("--url", f"{server.origin}/lab/webdp")
     server.start()
-    tab = new_tab()
-    tab.goto(server.link)
-    tab.get_by_label("Your name").fill("Lee")
-    tab.get_by_label("Password").fill("the lead's password")
-    tab.get_by_role("button", name="Start").click()
+    tab = set_up(new_tab(), server)
     tab.get_by_label("URLs of").fill(site.put("/", ARTICLE))
     tab.get_by_role("button", name="Capture").click()
     expect(tab.locator("#activity")).to_contain_text("127.0.0.1 is a private address")

@@ -62,6 +62,8 @@ def create(
     snapshot: Snapshot | None,
     split: str | None = None,
     summary: Summary | None = None,
+    *,
+    flush: bool = True,
 ) -> Page:
     """Follow it with `splits.place`, once for all the pages that are made together."""
     summary = summary or Summary.of(start, snapshot)
@@ -76,7 +78,8 @@ def create(
         start=start,
     )
     session.add(page)
-    session.flush()
+    if flush or snapshot:
+        session.flush()
     if snapshot:
         attach(session, page, snapshot, start)
     return page

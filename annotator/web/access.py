@@ -1,8 +1,9 @@
 """Who may use which route. A route that is not in the table is closed to all."""
 
+import hmac
 from enum import Enum, auto
 
-from flask import Flask, abort, g, request, session
+from flask import Flask, abort, current_app, g, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user
 
 from annotator.campaign import User, pages, people, projects
@@ -113,6 +114,12 @@ def is_open(endpoint: str) -> bool:
     return here().role in _ROLES.get(who_may_use(endpoint), ())
 
 
+def ticket() -> str:
+    """Proof that this person had this page open, so that they can save even if it has been taken from them."""
+    opened = f"{here().user.id}:{here().page.id}"
+    return hmac.digest(current_app.config["SECRET_KEY"].encode(), opened.encode(), "sha256").hex()[:32]
+
+
 def _check() -> None:
     if request.routing_exception:
         raise request.routing_exception
@@ -142,7 +149,9 @@ def _enter_project() -> None:
     context.project = projects.get(reader(), g.ids["project_id"]) or abort(404)
     if "page_id" in g.ids:
         context.page = pages.get(reader(), context.project.id, g.ids["page_id"]) or abort(404)
-        if context.role == "annotator" and not queue.may_open(
-            reader(), context.project, context.page, context.user.id
-        ):
+        has_ticket = request.endpoint == "work.save" and hmac.compare_digest(
+            request.args.get("ticket", "").encode(), ticket().encode()
+        )
+        is_limited = context.role == "annotator" and not has_ticket
+        if is_limited and not queue.may_open(reader(), context.project, context.page, context.user.id):
             abort(404)

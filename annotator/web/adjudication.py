@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from annotator.campaign import pages
 from annotator.campaign.adjudicating import disputes, gold, sides
 from annotator.campaign.adjudicating.blindness import WithheldError
-from annotator.campaign.labelling import submissions
+from annotator.campaign.labelling import feedback, submissions
 from annotator.discourse.scores import tally
 from annotator.report.differences import side_by_side
 from annotator.report.figures import figures
@@ -139,7 +139,7 @@ def compare() -> ResponseReturnValue:
         is_gold=[key for key, tree in shown.items() if settled and submissions.same(settled.tree, tree)],
         rows=side_by_side(pair[0], pair[-1]) if pair else [],
         figures=figures([tally(*pair)], 1) if len(pair) == 2 else None,
-        longest_note=sides.LONGEST_NOTE,
+        longest_note=feedback.LONGEST_NOTE,
     )
 
 

@@ -7,6 +7,7 @@ from flask import Blueprint, abort, current_app, render_template, request, send_
 from flask.typing import ResponseReturnValue
 from msgspec.structs import asdict
 
+from annotator.campaign.adjudicating import blindness
 from annotator.campaign.measuring import agreement, indexing, model_trees
 from annotator.campaign.measuring.agreement import ALL, GOLD, MODEL
 from annotator.report import files, page
@@ -53,6 +54,7 @@ def report() -> ResponseReturnValue:
 def disagreements() -> ResponseReturnValue:
     cell = Cell(**{name: request.args[name] for name in Cell.__struct_fields__ if name in request.args})
     chosen, start = _choose(_sides()), _start()
+    blindness.note_look(workspace(), here().user.id, here().project.id)
     cells = chosen.report.cells
     rows, count = cells.listing(cell, start, _LISTED), cells.count(cell)
     return _render("disagreements.html", chosen, cell=cell, rows=rows, count=count, start=start, step=_LISTED)
@@ -64,6 +66,7 @@ def download() -> ResponseReturnValue:
     write = files.WRITERS.get(ending) or abort(404)
     chosen = _choose(_sides())
     if ending == "html":
+        blindness.note_look(workspace(), here().user.id, here().project.id)
         words: dict[str, Any] = current_app.jinja_env.globals
         body = page.as_html(chosen.report, words["t"], words["tn"], language.current())
     else:

@@ -2,11 +2,7 @@
 
 from flask import flash
 
-from annotator.web.language import for_count
-
-
-def tn(n: int, one: str, many: str) -> str:
-    return for_count(n, one, many).format(n=f"{n:,}")
+from annotator.web.language import tn
 
 
 def say_renamed(count: int) -> None:

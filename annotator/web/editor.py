@@ -15,7 +15,7 @@ from annotator.campaign.labelling import work
 from annotator.campaign.queues import queue
 from annotator.capture.snapshot import ASSET_FOLDER, CONTENT_POLICY, asset_type
 from annotator.discourse.schema import WEBDP, Relation, Schema
-from annotator.web import language
+from annotator.web import access, language
 from annotator.web.context import here, reader
 from annotator.web.language import t, translated
 from annotator.web.queue import just_left
@@ -132,7 +132,7 @@ def _editor(
             "editor": address,
             "snapshot": snapshot_url,
             "tour": url_for("editor.tour"),
-            "work": url_for("work.load"),
+            "work": url_for("work.load", ticket=access.ticket()),
             "suggestions": url_for("work.suggest"),
             "revisions": url_for("work.history"),
             "skip": url_for("work.skip"),

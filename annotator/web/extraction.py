@@ -17,6 +17,7 @@ _ROOT = Path(__file__).parents[2]
 _MARKED = {
     "annotator/web/**/*.py": "python",
     "annotator/web/templates/**/*.html": "jinja2.ext:babel_extract",
+    "annotator/report/templates/**/*.html": "jinja2.ext:babel_extract",
     "static/**/*.js": "javascript",
 }
 
@@ -37,12 +38,14 @@ def extract() -> Catalog:
 def _unmarked() -> dict[str, list[str]]:
     """Text from the layers below, which cannot call `t`."""
     relations = WEBDP.parent_relations + WEBDP.sibling_relations
-    services = sorted(_ROOT.glob("annotator/campaign/**/*.py"))
+    services = sorted(
+        file for part in ("campaign", "report") for file in _ROOT.glob(f"annotator/{part}/**/*.py")
+    )
     return {
         "discourse/schema.py": [text for each in relations for text in (each.definition, each.example)],
         "discourse/rules.py": [*_refusals(_ROOT / "annotator/discourse/rules.py"), "A left-out block"],
         **{file.relative_to(_ROOT / "annotator").as_posix(): list(_refusals(file)) for file in services},
-        "campaign/tour.py": [text for _, text in tour.page(str).elements],
+        "campaign/labelling/tour.py": [text for _, text in tour.page(str).elements],
         "web/retelling.py": list(WITH_VALUES),
     }
 

@@ -1,14 +1,21 @@
-"""Reading a form or a query string as one of the services' structs."""
+"""Reading what a request holds: a form, a query string or JSON."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 import msgspec
+from flask import request
 
+from annotator.capture.limits import MEGABYTE
 from annotator.discourse.errors import InputError
+from annotator.web.language import t
 
 _S = TypeVar("_S", bound=msgspec.Struct)
+_B = TypeVar("_B")
+Number = TypeVar("Number", int, float)
+_BODY_BYTES = 30 * MEGABYTE
+_QUOTED = 40
 
 
 def read(shape: type[_S], fields: Mapping[str, str], **given: object) -> _S:
@@ -18,5 +25,36 @@ def read(shape: type[_S], fields: Mapping[str, str], **given: object) -> _S:
         return msgspec.convert(values | given, shape, strict=False)
     except msgspec.ValidationError as error:
         field = re.findall(r"(\w+)`", str(error))[-1]
-        value = str(values.get(field, ""))[:40]
+        value = str(values.get(field, ""))[:_QUOTED]
         raise InputError("“{value}” is not a valid value for {field}.", value=value, field=field) from error
+
+
+def body(shape: type[_B]) -> _B:
+    request.max_content_length = _BODY_BYTES
+    try:
+        return msgspec.json.decode(request.get_data(), type=shape)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise InputError(t("The request is malformed: {cause}.", cause=error)) from error
+
+
+def number(field: str, kind: Callable[[str], Number], default: Number) -> Number:
+    """The default stands for an empty field, never for a mistyped one."""
+    given = optional_number(field, kind)
+    return default if given is None else given
+
+
+def optional_number(field: str, kind: Callable[[str], Number]) -> Number | None:
+    return _parsed(text, kind) if (text := request.values.get(field, "").strip()) else None
+
+
+def ids(field: str) -> list[int]:
+    return [_parsed(text, int) for text in request.values.getlist(field)]
+
+
+def _parsed(text: str, kind: Callable[[str], Number]) -> Number:
+    try:
+        return kind(text)
+    except ValueError:
+        if kind is int:
+            raise InputError("“{text}” is not a whole number.", text=text[:_QUOTED]) from None
+        raise InputError("“{text}” is not a number.", text=text[:_QUOTED]) from None

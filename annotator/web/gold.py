@@ -6,9 +6,9 @@ from flask.typing import ResponseReturnValue
 from annotator.campaign.adjudicating import blindness, gold
 from annotator.campaign.labelling import feedback, revisions, work
 from annotator.web.context import here, reader, workspace
-from annotator.web.errors import json_error, json_response
-from annotator.web.language import t
-from annotator.web.work import _body
+from annotator.web.errors import json_response
+from annotator.web.fields import body
+from annotator.web.work import answer_to
 
 views = Blueprint("gold", __name__, url_prefix="/api/projects/<int:project_id>/pages/<int:page_id>/gold")
 
@@ -28,14 +28,11 @@ def load() -> ResponseReturnValue:
 
 @views.put("")
 def save() -> ResponseReturnValue:
-    draft = _body(work.Draft)
+    draft = body(work.Draft)
     revision = gold.checked(reader(), here().project, here().page, draft)
     with workspace().write() as session:
         saved = gold.save(session, here().page, here().user.id, revision, draft.seconds)
-    if saved.is_stale:
-        message = t("This page was saved from somewhere else. Both versions are kept.")
-        return json_error(409, message, revision=saved.revision)
-    return json_response({"revision": saved.revision})
+    return answer_to(saved)
 
 
 @views.get("/revisions")

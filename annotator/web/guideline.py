@@ -7,7 +7,7 @@ from markupsafe import Markup
 from annotator.campaign import labels, projects
 from annotator.discourse.schema import Relation
 from annotator.web.context import here, reader, workspace
-from annotator.web.language import t, translated
+from annotator.web.language import t, tn, translated
 
 views = Blueprint("guideline", __name__, url_prefix="/projects/<int:project_id>")
 
@@ -74,7 +74,7 @@ def remove_label() -> ResponseReturnValue:
     returned = labels.remove(workspace(), here().project.id, name, request.form["into"] or None)
     flash(t("The label “{name}” is removed.", name=name), "good")
     if returned:
-        flash(t("Submissions that are drafts again: {n}.", n=returned), "warn")
+        flash(tn(returned, "1 submission is a draft again.", "{n} submissions are drafts again."), "warn")
     return redirect(url_for(".read"))
 
 

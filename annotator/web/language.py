@@ -34,6 +34,10 @@ def t(text: str, /, **values: object) -> str:
     return translated(text).format(**values)
 
 
+def tn(n: int, one: str, many: str) -> str:
+    return for_count(n, one, many).format(n=f"{n:,}")
+
+
 def translated(text: str) -> str:
     """Any text, with its braces left alone. What the catalogue lacks comes back as it is."""
     return translations(current()).everything.get(text, text)

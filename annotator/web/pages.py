@@ -14,8 +14,8 @@ from annotator.discourse.errors import InputError
 from annotator.pipeline.gathering import Wishes
 from annotator.web import fields
 from annotator.web.context import here, reader, workspace
-from annotator.web.counts import say_renamed, tn
-from annotator.web.language import t
+from annotator.web.counts import say_renamed
+from annotator.web.language import t, tn
 from annotator.web.queue import just_left
 
 views = Blueprint("pages", __name__, url_prefix="/projects/<int:project_id>")

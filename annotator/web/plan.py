@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.campaign import projects
 from annotator.campaign.queues import planning, reassigning, stock
-from annotator.web import typed
+from annotator.web import fields
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t
 
@@ -49,7 +49,7 @@ def hand_out() -> ResponseReturnValue:
 
 @views.post("/plan/reassign")
 def reassign() -> ResponseReturnValue:
-    heirs, only_skipped = typed.ids("to"), request.form.get("pages") == "skipped"
+    heirs, only_skipped = fields.ids("to"), request.form.get("pages") == "skipped"
     with workspace().write() as session:
         moved = reassigning.reassign(
             session, here().project.id, form_id("from"), heirs, only_skipped=only_skipped
@@ -67,12 +67,12 @@ def reassign() -> ResponseReturnValue:
 def _plan() -> planning.Plan:
     is_count = request.values.get("unit") == "pages"
     return planning.Plan(
-        people=typed.ids("people"),
-        overlap_percent=0 if is_count else typed.number("overlap", float, 0.0),
-        overlap_pages=typed.number("overlap", int, 0) if is_count else None,
-        people_a_page=typed.number("people_a_page", int, 2),
-        seed=typed.number("seed", int, 1),
+        people=fields.ids("people"),
+        overlap_percent=0 if is_count else fields.number("overlap", float, 0.0),
+        overlap_pages=fields.number("overlap", int, 0) if is_count else None,
+        people_a_page=fields.number("people_a_page", int, 2),
+        seed=fields.number("seed", int, 1),
         batch=request.values.get("batch", ""),
-        size=typed.optional_number("size", int),
+        size=fields.optional_number("size", int),
         relabel="relabel" in request.values,
     )

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from annotator.campaign import projects
 from annotator.campaign.queues import checks, coaching, marking
-from annotator.web import typed
+from annotator.web import fields
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t
 from annotator.web.queue import show_marked
@@ -29,10 +29,10 @@ def index() -> ResponseReturnValue:
 
 @views.post("/practice")
 def change() -> ResponseReturnValue:
-    project_id, count = here().project.id, typed.optional_number("count", int)
-    page_ids = typed.ids("pages") if count is None else coaching.draw(reader(), project_id, count)
+    project_id, count = here().project.id, fields.optional_number("count", int)
+    page_ids = fields.ids("pages") if count is None else coaching.draw(reader(), project_id, count)
     page_ids = [] if "off" in request.form else page_ids
-    pass_mark = typed.number("pass_mark", float, checks.USUAL_PASS_MARK)
+    pass_mark = fields.number("pass_mark", float, checks.USUAL_PASS_MARK)
     with workspace().write() as session:
         coaching.set_practice(session, project_id, page_ids, pass_mark)
     flash(t("Annotators now practise before any other work.") if page_ids else t("Practice is off."), "good")
@@ -48,7 +48,7 @@ def let_pass() -> ResponseReturnValue:
 
 @views.post("/practice/checks")
 def change_checks() -> ResponseReturnValue:
-    every = typed.number("every", int, 0)
+    every = fields.number("every", int, 0)
     with workspace().write() as session:
         waiting = checks.set_frequency(session, here().project.id, every)
     if not every:

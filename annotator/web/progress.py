@@ -19,7 +19,7 @@ def index() -> ResponseReturnValue:
 def duration(seconds: float) -> str:
     minutes, seconds = divmod(round(seconds), 60)
     if minutes >= 60:
-        return t("{hours} h {minutes} min", hours=f"{minutes // 60:,}", minutes=minutes % 60)
+        return t("{hours} h {minutes} min", hours=minutes // 60, minutes=minutes % 60)
     if minutes:
         return t("{minutes} min {seconds} s", minutes=minutes, seconds=seconds)
     return t("{seconds} s", seconds=seconds)

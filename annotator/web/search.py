@@ -6,6 +6,7 @@ import msgspec
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from annotator.campaign.adjudicating import blindness
 from annotator.campaign.measuring import indexing, search
 from annotator.report.finding import Query, pieces
 from annotator.web.context import here, workspace
@@ -30,6 +31,9 @@ def index() -> ResponseReturnValue:
         after = request.args.get("after", 0, type=int)
         with workspace().read() as session:
             results = search.search(session, context.project, context.user.id, context.role, query, after)
+        if context.role != "annotator":
+            shown = [page.id for page, _ in results.pages]
+            blindness.note_look(workspace(), context.user.id, context.project.id, shown)
     return render_template(
         "search.html",
         query=query,

@@ -8,8 +8,8 @@ from annotator.discourse.errors import InputError
 from annotator.formats.dataset import SPLITS
 from annotator.web import fields
 from annotator.web.context import here, reader, workspace
-from annotator.web.counts import say_renamed, tn
-from annotator.web.language import t
+from annotator.web.counts import say_renamed
+from annotator.web.language import t, tn
 
 views = Blueprint("splits", __name__, url_prefix="/projects/<int:project_id>")
 

@@ -1,28 +1,24 @@
 """The calls that the editor makes."""
 
 import secrets
-from typing import TypeVar
 
 import msgspec
-from flask import Blueprint, abort, request, url_for
+from flask import Blueprint, abort, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.campaign import pages
 from annotator.campaign.labelling import preferences, revisions, suggestions, work
 from annotator.campaign.queues import handouts, queue
-from annotator.capture.limits import MEGABYTE
 from annotator.discourse.blocks import Block
-from annotator.discourse.errors import InputError
 from annotator.web.context import here, reader, workspace
 from annotator.web.errors import json_error, json_response
+from annotator.web.fields import body
 from annotator.web.language import t
 from annotator.web.queue import hand_next
 
 views = Blueprint("work", __name__, url_prefix="/api")
 
 _PAGE = "/projects/<int:project_id>/pages/<int:page_id>"
-_SAVE_BYTES = 30 * MEGABYTE
-Body = TypeVar("Body")
 
 
 class _Blocks(msgspec.Struct):
@@ -41,7 +37,7 @@ def load() -> ResponseReturnValue:
 @views.put(f"{_PAGE}/work")
 def save() -> ResponseReturnValue:
     user, project, page = here().user, here().project, here().page
-    draft = _body(work.Draft)
+    draft = body(work.Draft)
     revision = work.checked(project, pages.layout_of(reader(), page), draft)
     # Suggestions may have been turned off since the page was opened with them.
     assisted = suggestions.are_shown_to(reader(), project, page, user.id) or any(
@@ -49,19 +45,13 @@ def save() -> ResponseReturnValue:
     )
     with workspace().write() as session:
         saved = work.save(session, page.id, user.id, revision, assisted=assisted, seconds=draft.seconds)
-    if saved.is_stale:
-        return json_error(
-            409,
-            t("This page was saved from somewhere else. Both versions are kept."),
-            revision=saved.revision,
-        )
-    return json_response({"revision": saved.revision})
+    return answer_to(saved)
 
 
 @views.post(f"{_PAGE}/suggestions")
 def suggest() -> ResponseReturnValue:
     user, project, page = here().user, here().project, here().page
-    blocks = suggestions.suggest(reader(), project, page, _body(_Blocks).blocks, user.id)
+    blocks = suggestions.suggest(reader(), project, page, body(_Blocks).blocks, user.id)
     return json_response(_Blocks(blocks))
 
 
@@ -78,7 +68,7 @@ def revision(number: int) -> ResponseReturnValue:
 
 @views.put(f"{_PAGE}/skip")
 def skip() -> ResponseReturnValue:
-    reason = _body(_Skip).reason
+    reason = body(_Skip).reason
     with workspace().write() as session:
         queue.skip(session, here().page.id, here().user.id, reason)
     return json_response({})
@@ -101,15 +91,17 @@ def ahead() -> ResponseReturnValue:
 
 @views.patch("/preferences")
 def prefer() -> ResponseReturnValue:
-    wanted = _body(preferences.Change)
+    wanted = body(preferences.Change)
     with workspace().write() as session:
         preferences.change(session, here().user.id, wanted)
     return json_response({})
 
 
-def _body(shape: type[Body]) -> Body:
-    request.max_content_length = _SAVE_BYTES
-    try:
-        return msgspec.json.decode(request.get_data(), type=shape)
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise InputError(t("The request is malformed: {cause}.", cause=error)) from error
+def answer_to(saved: work.Saved) -> ResponseReturnValue:
+    if saved.is_stale:
+        return json_error(
+            409,
+            t("This page was saved from somewhere else. Both versions are kept."),
+            revision=saved.revision,
+        )
+    return json_response({"revision": saved.revision})

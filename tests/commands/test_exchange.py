@@ -222,3 +222,11 @@ def test_a_bad_line_of_json_is_named_and_the_rest_go_in(webdp, two_people, tmp_p
     assert "a.jsonl: line 4: Block 2: “Cause” is not" in result.stderr
     webdp("export", tmp_path / "out", "--of", "Cy")
     assert set(files_in(tmp_path / "out" / "dev")) == {"-alone.tsv"}
+
+
+def test_a_document_finds_its_page_in_another_split_unless_the_dataset_has_both(webdp, tmp_path):
+    webdp("import", write(tmp_path / "first" / "train" / "a.tsv", story()).parents[1], "--as", "Ann")
+    moved = write(tmp_path / "second" / "dev" / "a.tsv", story()).parents[1]
+    assert "0 documents; 1 unchanged" in webdp("import", moved, "--as", "Ann").stdout
+    write(moved / "train" / "a.tsv", story())
+    assert "1 document; 1 unchanged" in webdp("import", moved, "--as", "Ann").stdout

@@ -269,3 +269,23 @@ def test_once_adjudication_has_begun_what_is_scored_stays(team, workspace):
     with workspace.read() as session:
         hers = work.annotation_of(session, 1, ANN)
     assert (hers.blind, hers.submitted) == (1, 2)
+
+
+def test_a_page_that_was_opened_before_it_went_to_a_colleague_can_still_be_saved(team, workspace):
+    bo, (opened, other) = team[2], add_pages(workspace, 2)
+    ticket = re.search(r"work(\?ticket=\w+)", bo.send("GET", f"{HOME}/pages/{opened}").text)[1]
+    with workspace.write() as session:
+        assignments.assign(session, 1, [opened, other], CY)
+    draft = msgspec.json.encode({"base": None, "token": "t", "blocks": story()})
+    assert [bo.send("PUT", api(page) + ticket, data=draft).status_code for page in (opened, other)] == [
+        200,
+        404,
+    ]
+
+
+def test_a_lead_who_has_read_the_disagreements_is_scored_as_before(team, workspace):
+    lee = team[0]
+    save(lee, 1, story("List"))
+    lee.send("GET", f"{HOME}/agreement/disagreements")
+    save(lee, 1, story("Parallel&Contrast"), base=1)
+    assert round(lee.send("GET", f"{HOME}/agreement/download?format=json").json["overall"]["las"], 1) == 83.3

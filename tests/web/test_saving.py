@@ -1,4 +1,5 @@
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import msgspec
@@ -120,8 +121,9 @@ def test_gold_that_a_later_submission_differs_from_is_pointed_out_and_can_be_rem
     lee.send("POST", "/projects/1/pages/1/gold", data={"author": 1})
     save(ann, story("List"), 1, submit=True)
     assert "someone has submitted them since: bridge" in webdp(*export).stdout
-    assert "<mark>Sibling 1 · Parallel" in lee.send("GET", f"{PAGE}/submissions").text
-    assert "which differs from what is shown" in lee.send("GET", f"{PAGE}/submissions?author=1").text
+    assert "Sibling 1 · Parallel" in re.sub(
+        "<[^>]*>", "", lee.send("GET", f"{PAGE}/submissions?author=1&author=gold").text
+    )
     lee.send("POST", "/projects/1/pages/1/gold/remove")
     webdp(*export)
     assert "List" in (tmp_path / "out" / "train" / "bridge.tsv").read_text()

@@ -1,11 +1,12 @@
 """Leads and adjudicators label pages too, and that work must be as blind as anyone's."""
 
-from sqlalchemy import CompoundSelect, select
-from sqlalchemy.orm import Session
+from sqlalchemy import CompoundSelect, select, update
+from sqlalchemy.orm import Session, aliased
 
 from annotator.campaign.labelling import feedback, work
+from annotator.campaign.workspace import Workspace
 from annotator.discourse.errors import InputError
-from annotator.store.models import Annotation, Assignment
+from annotator.store.models import Annotation, Assignment, Page
 
 
 class WithheldError(InputError):
@@ -38,3 +39,25 @@ def check(session: Session, page_id: int, user_id: int) -> bool:
             " once you have submitted your own."
         )
     return own is not None and own.blind is None
+
+
+def note_look(workspace: Workspace, user_id: int, project_id: int, page_ids: list[int] | None = None) -> None:
+    """Someone saw colleagues' labels on these pages, or on any: their work there is no longer blind."""
+    other = aliased(Annotation)
+    is_shared = select(other.id).where(
+        other.page_id == Annotation.page_id, other.id != Annotation.id, other.submitted.is_not(None)
+    )
+    seen = select(Page.id).filter_by(project_id=project_id) if page_ids is None else page_ids
+    own = (
+        (Annotation.author_id == user_id)
+        & (Annotation.kind == "work")
+        & Annotation.blind.is_(None)
+        & Annotation.submitted.is_not(None)
+        & Annotation.page_id.in_(seen)
+        & is_shared.exists()
+    )
+    with workspace.read() as session:
+        if session.scalar(select(Annotation.id).where(own).limit(1)) is None:
+            return
+    with workspace.write() as session:
+        session.execute(update(Annotation).where(own).values(blind=Annotation.submitted))

@@ -17,8 +17,6 @@ from annotator.discourse.relabelling import relabelled
 from annotator.parsing.anchors import anchor
 from annotator.store.models import Annotation, Page, Project, Revision, User
 
-LONGEST_NOTE = 2000
-
 
 class Sides(NamedTuple):
     submissions: list[Submission]
@@ -68,8 +66,5 @@ def submitted_by(
 
 def give_back(session: Session, page: Page, author_id: int, note: str) -> None:
     """Return one side to its author."""
-    note = note.replace("\r\n", "\n")
-    if len(note) > LONGEST_NOTE:
-        raise InputError("A note can have at most {n} characters.", n=LONGEST_NOTE)
     if not feedback.give_back(session, page.id, author_id, note):
         raise InputError("That person has not submitted this page.")

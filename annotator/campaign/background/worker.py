@@ -36,12 +36,16 @@ def run(workspace: Workspace, network: Network, stop: threading.Event) -> None:
 
 
 def _keep_schedule(workspace: Workspace, stop: threading.Event) -> None:
+    from annotator.campaign.measuring import indexing
+
     while not stop.is_set():
         with workspace.read() as session:
             due = schedule.due(session)
         for project_id, kind in due:
             with workspace.write() as session:
                 schedule.request(session, project_id, kind)
+        indexing.catch_up(workspace)
+        indexing.catch_up_pages(workspace, seconds=1)
         stop.wait(_SCHEDULE_SECONDS)
 
 

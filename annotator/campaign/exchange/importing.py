@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
-from annotator.campaign import pages
+from annotator.campaign import names, pages
 from annotator.campaign.exchange.lots import Incoming, Lot, is_part_of, page_among
 from annotator.campaign.workspace import Workspace
 from annotator.capture.limits import TABS
@@ -42,6 +42,7 @@ def import_documents(
     With no author, the documents are a model's output, and become their pages' suggestions.
     """
     schema = _take_labels(workspace, project.id, entries[0].path) if entries else project.schema
+    places = {(names.key(entry.name), entry.split) for entry in entries}
 
     def read(entry: Entry) -> Incoming:
         blocks = read_entry(entry, schema, is_suggestion=author is None)
@@ -49,7 +50,7 @@ def import_documents(
             return Incoming(entry, blocks)
         tree = kept(blocks)
         with workspace.read() as session:
-            page = page_among(session, pages.with_name(session, project.id, entry.name), entry, tree)
+            page = page_among(session, pages.with_name(session, project.id, entry.name), entry, tree, places)
         if page and page.html_key:
             return Incoming(entry, blocks)
         try:
@@ -63,7 +64,7 @@ def import_documents(
     documents = each(read, entries, at_once=TABS if folder else 1)
     while lot := list(islice(documents, 1 if folder else _DOCUMENTS_A_TRANSACTION)):
         with workspace.write() as session:
-            outcomes = Lot(session, project.id, author).store(lot)
+            outcomes = Lot(session, project.id, author, places).store(lot)
         yield from outcomes
 
 

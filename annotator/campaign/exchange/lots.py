@@ -24,7 +24,12 @@ from annotator.store.models import Page, Project, Revision
 _IMPORTED = "import:"
 # A document belongs to the page of its name if this much of its text is there.
 _LEAST_SHARED_TEXT = 0.3
+# A page in another split may be another page of the same name and template, so it must share more.
+_LEAST_SHARED_IF_MOVED = 0.9
 _LONGEST_FACT = 200
+
+Places = set[tuple[str, str | None]]
+"""The name key and the split of each of a dataset's documents."""
 
 
 class Incoming(NamedTuple):
@@ -37,8 +42,9 @@ class Incoming(NamedTuple):
 class Lot:
     """Documents that share a transaction."""
 
-    def __init__(self, session: Session, project_id: int, author: str | None) -> None:
+    def __init__(self, session: Session, project_id: int, author: str | None, places: Places) -> None:
         self._session, self._project_id, self._author = session, project_id, author
+        self._places = places
         self._author_id: int | None = None
         self._named: defaultdict[str, list[Page]] = defaultdict(list)
         self._new: list[Page] = []
@@ -72,7 +78,7 @@ class Lot:
     def _store(self, document: Incoming) -> Outcome:
         """Whatever can refuse the document comes before anything is changed."""
         session, (entry, given, snapshot, page_fault) = self._session, document
-        page = page_among(session, self._named[names.key(entry.name)], entry, kept(given))
+        page = page_among(session, self._named[names.key(entry.name)], entry, kept(given), self._places)
         if page in self._new:
             self._catch_up()
         if self._author and not self._author_id:
@@ -122,20 +128,10 @@ class Lot:
         entry, blocks, snapshot, _ = document
         start, about = unlabelled(blocks), entry.about or About(entry.name)
         summary = pages.Summary.of(start, snapshot)
-        page = Page(
-            project_id=self._project_id,
-            name=entry.name,
-            name_key=names.key(entry.name),
-            split=entry.split,
-            title=(about.title or summary.title or entry.name)[:_LONGEST_FACT],
-            fingerprint=summary.fingerprint,
-            block_count=summary.block_count,
-            start=start,
+        summary = summary._replace(title=about.title or summary.title)
+        page = pages.create(
+            self._session, self._project_id, entry.name, start, snapshot, entry.split, summary, flush=False
         )
-        self._session.add(page)
-        if snapshot:
-            self._session.flush()
-            pages.attach(self._session, page, snapshot, start)
         if about.url.lower().startswith(("http://", "https://")):
             page.url = about.url
         if about.source:
@@ -151,15 +147,22 @@ def _unfound(blocks: list[Block]) -> list[str]:
     return [f"{counted(len(lost), 'block')} not found on the page: {', '.join(lost)}"] if lost else []
 
 
-def page_among(session: Session, namesakes: list[Page], entry: Entry, tree: list[Block]) -> Page | None:
-    """The page that a document labels, or None if it needs a new one."""
-    namesakes = [page for page in namesakes if page.split == entry.split or None in (page.split, entry.split)]
-    for page in namesakes:
+def page_among(
+    session: Session, namesakes: list[Page], entry: Entry, tree: list[Block], places: Places
+) -> Page | None:
+    """The page that a document labels, or None if it needs a new one. Its split may have changed since."""
+
+    def holds(page: Page, share: float) -> bool:
         layout = pages.layout_of(session, page)
         text = layout.stream if layout else "\n".join(texts_of(kept(page.start)))
-        if is_part_of(tree, text) if tree else not page.block_count:
+        return is_part_of(tree, text, share) if tree else not page.block_count
+
+    here = [page for page in namesakes if page.split == entry.split or None in (page.split, entry.split)]
+    moved = [page for page in namesakes if page not in here and (page.name_key, page.split) not in places]
+    for candidates, share in ((here, _LEAST_SHARED_TEXT), (moved, _LEAST_SHARED_IF_MOVED)):
+        if page := next((page for page in candidates if holds(page, share)), None):
             return page
-    if namesakes:
+    if here:
         raise InputError(
             "{file}: the project's page “{name}” has other text; rename the file",
             file=entry.place,
@@ -168,8 +171,8 @@ def page_among(session: Session, namesakes: list[Page], entry: Entry, tree: list
     return None
 
 
-def is_part_of(tree: Sequence[Block], text: str) -> bool:
+def is_part_of(tree: Sequence[Block], text: str, share: float = _LEAST_SHARED_TEXT) -> bool:
     """Short stretches are compared, so that it holds however the blocks were cut."""
     page, words = bare(text).casefold(), bare("\n".join(texts_of(tree))).casefold()
     samples = [words[start : start + 12] for start in range(0, len(words), max(12, len(words) // 50))]
-    return sum(sample in page for sample in samples) >= _LEAST_SHARED_TEXT * len(samples)
+    return sum(sample in page for sample in samples) >= share * len(samples)

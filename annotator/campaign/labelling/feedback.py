@@ -26,7 +26,7 @@ def is_adjudicated(session: Session, annotation: Annotation) -> bool:
 
 def give_back(session: Session, page_id: int, author_id: int, reason: str = "") -> bool:
     """Make a submission its author's draft again, with a note. False if they have submitted nothing."""
-    reason = reason.replace("\0", "").strip()
+    reason = reason.replace("\0", "").replace("\r\n", "\n").strip()
     if len(reason) > LONGEST_NOTE:
         raise InputError("A note has at most {n} characters.", n=LONGEST_NOTE)
     annotation = session.scalar(

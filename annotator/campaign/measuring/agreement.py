@@ -1,12 +1,12 @@
 """The pairs of labellings that a project's report compares."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import combinations, groupby, product
 from typing import Any, NamedTuple
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Row, func, or_, select
+from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign.labelling.feedback import SCORED
@@ -126,7 +126,7 @@ def downloads(session: Session, project_id: int, names: Mapping[int, str]) -> di
     return files(found.pairs, found.schema, "agreement")
 
 
-def _rows(session: Session, project_id: int, chosen: Sides) -> Iterator[Row[Any]]:
+def _rows(session: Session, project_id: int, chosen: Sides) -> Iterable[Any]:
     wanted = or_(*(scored(side) for side in (chosen.first, chosen.second) if side != MODEL))
     wanted &= Annotation.layer == "blocks"
     page_ids = select(Annotation.page_id).where(wanted).group_by(Annotation.page_id).correlate(None)

@@ -65,7 +65,7 @@ def catch_up(workspace: Workspace) -> None:
             number.is_not(None), ~exists().where(is_of(Sieve, number))
         )
         with workspace.read() as session:
-            keys = session.execute(lacking).all()
+            keys: Sequence[Any] = session.execute(lacking).all()
         for start in range(0, len(keys), _AT_ONCE):
             with workspace.read() as session:
                 rows = [_row(key, tree_of(session, *key[1:])) for key in keys[start : start + _AT_ONCE]]
@@ -91,7 +91,7 @@ def catch_up_pages(workspace: Workspace, seconds: float, project_id: int | None 
     return len(waiting) - len(rows)
 
 
-def _unread_pages(project_id: int | None) -> Select[tuple[int]]:
+def _unread_pages(project_id: int | None) -> Select[int]:
     submitted = select(Annotation.page_id).where(
         Annotation.submitted.is_not(None), Annotation.kind.in_(("work", "gold"))
     )

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -79,7 +79,7 @@ def _candidates(session: Session, project_id: int) -> Iterator[tuple[str, list[O
         .order_by(Page.id)
     )
     for (_, split), group in groupby(session.connection().execute(query), key=lambda row: row[:2]):
-        rows = list(group)
+        rows: list[Any] = list(group)
         standing = [row for row in rows if row[2] == "gold"] or rows
         yield split or "", [indexing.outline(session, *row[3:]) for row in standing]
 

@@ -1,17 +1,15 @@
 """Who is to label which page."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 
 from sqlalchemy import ColumnElement, delete, func, insert, select, union, update
 from sqlalchemy.orm import Session
 
 from annotator.campaign import projects
-from annotator.campaign.pages import of_project
+from annotator.campaign.pages import in_lots, of_project
 from annotator.campaign.queues import checks, handouts, holdings
 from annotator.discourse.errors import InputError
 from annotator.store.models import Annotation, Assignment, Page
-
-_IDS_A_QUERY = 2000
 
 
 def assign(session: Session, project_id: int, page_ids: Collection[int], user_id: int) -> int:
@@ -28,7 +26,7 @@ def assign(session: Session, project_id: int, page_ids: Collection[int], user_id
 def unassign(session: Session, project_id: int, page_ids: Collection[int], user_id: int | None) -> None:
     """Take pages out of a person's queue, or out of everyone's. Their work stays."""
     wanted, losers = _checked(session, project_id, page_ids), set[int]()
-    for ids in in_parts(wanted):
+    for ids in in_lots(wanted):
         chosen: ColumnElement[bool] = Assignment.page_id.in_(ids) & (Assignment.kind == "work")
         if user_id is not None:
             chosen &= Assignment.user_id == user_id
@@ -70,12 +68,6 @@ def check_members(session: Session, project_id: int, user_ids: Collection[int]) 
         raise InputError("Pages can be assigned only to members of this project.")
 
 
-def in_parts(ids: Collection[int]) -> Iterator[list[int]]:
-    """Few enough at a time for an IN list."""
-    ordered = sorted(ids)
-    return (ordered[at : at + _IDS_A_QUERY] for at in range(0, len(ordered), _IDS_A_QUERY))
-
-
 def _checked(session: Session, project_id: int, page_ids: Collection[int]) -> list[int]:
     if not set(page_ids) <= set(session.scalars(select(Page.id).where(of_project(project_id)))):
         raise InputError("Some of those pages are not in this project.")
@@ -84,7 +76,7 @@ def _checked(session: Session, project_id: int, page_ids: Collection[int]) -> li
 
 def _mark_overlap(session: Session, page_ids: Collection[int]) -> None:
     """A page is overlap while two people are assigned it or have submitted it."""
-    for ids in in_parts(page_ids):
+    for ids in in_lots(page_ids):
         assigned = select(Assignment.page_id, Assignment.user_id).filter_by(kind="work")
         submitted = select(Annotation.page_id, Annotation.author_id).filter_by(kind="work")
         people = union(

@@ -8,7 +8,7 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from annotator.campaign import names
-from annotator.campaign.pages import of_project
+from annotator.campaign.pages import in_lots, of_project
 from annotator.campaign.queues import assignments, dealing
 from annotator.campaign.queues.stock import is_unassigned
 from annotator.discourse.errors import InputError
@@ -85,7 +85,7 @@ def hand_out(session: Session, project_id: int, drawn: Draw) -> None:
         raise InputError("Some of these pages have just been assigned or removed. Try again.")
     assignments.append(session, project_id, drawn.holders)
     session.add(BatchDraw(project_id=project_id, batch=drawn.batch, seed=drawn.seed))
-    for ids in assignments.in_parts(drawn.holders):
+    for ids in in_lots(drawn.holders):
         session.execute(update(Page).where(Page.id.in_(ids)).values(batch=drawn.batch))
 
 

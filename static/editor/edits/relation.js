@@ -10,10 +10,13 @@ import { amend } from "./blocks.js";
  * @param {Block[]} blocks @param {Set<number>} ids @param {Edge} edge @param {string} name
  */
 export function setRelation(blocks, ids, edge, name) {
-  const field = `${edge}_relation`;
+  const field = /** @type {const} */ (`${edge}_relation`);
   return blocks.map((block) => {
     if (!ids.has(block.id) || !block[edge]) return block;
-    return amend(confirm(confirm(block, "parent"), edge), { [field]: name }, { [field]: "hand" });
+    const linked = confirm(confirm(block, "parent"), edge);
+    // Naming what was suggested accepts it, and does not count as a change.
+    if (block[field] === name && block.confidence != null) return confirm(linked, field);
+    return amend(linked, { [field]: name }, { [field]: "hand" });
   });
 }
 
