@@ -115,7 +115,7 @@ def is_open(endpoint: str) -> bool:
 
 
 def ticket() -> str:
-    """Proof that this person had this page open, so that they can save even if it has been taken from them."""
+    """Proof that this person had this page open, so that they can save even if it was taken from them."""
     opened = f"{here().user.id}:{here().page.id}"
     return hmac.digest(current_app.config["SECRET_KEY"].encode(), opened.encode(), "sha256").hex()[:32]
 
