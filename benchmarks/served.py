@@ -11,11 +11,11 @@ from typing import NamedTuple
 from annotator.campaign import Workspace, parsers, people, projects
 
 PROJECT = 1
-_COMMAND = [sys.executable, "-m", "annotator.cli"]
+COMMAND = [sys.executable, "-m", "annotator.cli"]
 
 
 def webdp(data: Path, *arguments: str | Path) -> None:
-    subprocess.run([*_COMMAND, *arguments, "--data", data], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([*COMMAND, *arguments, "--data", data], check=True, stdout=subprocess.DEVNULL)
 
 
 def stop_learning(data: Path) -> None:
@@ -45,7 +45,7 @@ class Server(NamedTuple):
 
 @contextmanager
 def running(data: Path) -> Iterator[Server]:
-    command = [*_COMMAND, "serve", "--offline", "--port", "0", "--data", str(data)]
+    command = [*COMMAND, "serve", "--offline", "--port", "0", "--data", str(data)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             origins = (re.search(r"http://[\d.:]+", line) for line in process.stdout or [])
