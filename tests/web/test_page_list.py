@@ -84,6 +84,28 @@ def test_nothing_that_an_annotator_asks_tells_of_colleagues_or_of_which_pages_ar
     assert not re.search(r"\b(Ann|Week one|overlap|Gold|test)\b", bo.send("GET", "/projects/1/").text)
 
 
+def test_a_lead_finds_the_notes_of_submissions_and_pages_that_two_have_submitted(person):
+    bo, lee, work = person("Bo"), person("Lee"), "/api/projects/1/pages/1/work"
+    blocks = person("Ann").send("GET", work).json["blocks"]
+    blocks[0]["note"], blocks[1]["unsure"] = "Is this a title?", True
+
+    def save(base, *, submit):
+        draft = {"base": base, "token": str(base), "blocks": blocks, "submit": submit}
+        assert bo.send("PUT", work, json=draft).status_code == 200
+        return [listed(lee, f"/projects/1/?state={state}") for state in ("remarked", "overlap")]
+
+    assert save(None, submit=False) == [[], []]
+    assert save(1, submit=True) == [[1], [1]]
+    assert listed(lee, f"/projects/1/?state=remarked&person={ANN}") == []
+    [link] = re.findall(r'href="([^"]*)"[^>]*>2 notes<', lee.send("GET", "/projects/1/").text)
+    assert "Is this a title?" in lee.send("GET", link).text
+    assert "2 notes" not in person("Ann").send("GET", "/projects/1/").text
+    blocks[0]["note"], blocks[1]["unsure"] = "", False
+    assert save(2, submit=True) == [[], [1]]
+    bo.send("POST", "/projects/1/pages/1/reopen")
+    assert listed(lee, "/projects/1/?state=remarked") == [1]
+
+
 def test_each_count_of_progress_leads_to_as_many_pages(corpus, person, workspace):
     lee = person("Lee")
     screen = lee.send("GET", "/projects/1/progress").text

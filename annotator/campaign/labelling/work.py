@@ -130,6 +130,7 @@ def begin(
 def _submit(session: Session, annotation: Annotation, revision: Revision) -> None:
     revision.supersedes, annotation.submitted = annotation.submitted, revision.number
     annotation.return_note = None
+    revision.remarks = sum(bool(block.note or block.unsure) for block in revision.tree or ())
     if annotation.assisted and annotation.kind != "gold":
         annotation.suggested, annotation.changed = _suggested_and_changed(revision.blocks)
     indexing.add(session, revision)

@@ -16,7 +16,7 @@ from annotator.store.models import Annotation, Kind, Page, Project, Role
 LONGEST_TEXT = 200
 Number = Annotated[int, Meta(gt=0, lt=2**31)]
 Split = Literal["train", "dev", "test", "none"]
-State = Literal[states.Stage, "gold", "overlap", "unassigned", "removed"]
+State = Literal[states.Stage, "remarked", "gold", "overlap", "unassigned", "removed"]
 Sort = Literal["added", "title", "name", "source", "blocks", "split", "batch", "submissions", "time"]
 
 _OWN_STATES = ("not_started", "draft", "submitted", "returned", "skipped")
@@ -103,7 +103,9 @@ def _of_state(state: State | None, person: int | None, viewer: Viewer) -> list[C
         case "gold":
             conditions.append(Page.id.in_(holdings.with_gold()))
         case "overlap":
-            conditions.append(Page.is_overlap.is_(True))
+            conditions.append(states.is_overlap())
+        case "remarked":
+            return [Page.id.in_(states.pages_in(states.remarked(), of=person))]
         case "unassigned":
             conditions.append(Page.id.not_in(states.pages_in(states.at("assigned"), of=None)))
         case "removed" | None:

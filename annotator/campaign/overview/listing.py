@@ -10,7 +10,7 @@ from annotator.campaign import pages
 from annotator.campaign.overview import filters, states
 from annotator.campaign.overview.filters import Filter, Viewer
 from annotator.campaign.queues import holdings
-from annotator.store.models import Annotation, Page, Project, Skip, User
+from annotator.store.models import Annotation, Page, Project, Revision, Skip, User
 
 PAGES_A_SCREEN = 100
 
@@ -24,6 +24,8 @@ class Mark(Struct):
     seconds: int = 0
     remark: str = ""
     """Why it was skipped or returned."""
+    remarks: int = 0
+    """Blocks of the submission that have a note or an unsure mark."""
 
 
 class Row(Struct):
@@ -57,7 +59,7 @@ def listing(session: Session, project: Project, viewer: Viewer, asked: Filter, s
     marks = _marks(session, viewer, shown)
     golds = set(session.scalars(holdings.with_gold().where(Annotation.page_id.in_(shown))))
     rows = {}
-    for page in session.scalars(select(Page).where(Page.id.in_(shown))):
+    for page, is_overlap in session.execute(select(Page, states.is_overlap(shown)).where(Page.id.in_(shown))):
         rows[page.id] = row = Row(
             page.id,
             page.name,
@@ -69,7 +71,7 @@ def listing(session: Session, project: Project, viewer: Viewer, asked: Filter, s
             marks[page.id],
         )
         if viewer.sees_all:
-            row.split, row.batch, row.is_overlap = page.split, page.batch, page.is_overlap
+            row.split, row.batch, row.is_overlap = page.split, page.batch, is_overlap
             row.has_gold = page.id in golds
     return Listing([rows[page_id] for page_id in shown], len(found), screen)
 
@@ -94,12 +96,13 @@ def _marks(session: Session, viewer: Viewer, page_ids: list[int]) -> dict[int, l
     if viewer.sees_all:
         for page_id, user_id, name in session.execute(shown(states.at("assigned"))):
             marks[page_id, user_id] = Mark(user_id, name, "not_started")
-    for page_id, user_id, name, work in session.execute(
-        shown(states.begun(viewer.kinds)).add_columns(Annotation)
-    ):
+    submission = (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.submitted)
+    begun = shown(states.begun(viewer.kinds)).add_columns(Annotation, Revision.remarks)
+    for page_id, user_id, name, work, remarks in session.execute(begun.outerjoin(Revision, submission)):
         mark = marks[page_id, user_id] = Mark(user_id, name, "draft", seconds=work.seconds)
         if work.submitted is not None:
             mark.stage, mark.is_edited_since = "submitted", work.current != work.submitted
+            mark.remarks = remarks
         elif work.return_note is not None:
             mark.stage, mark.remark = "returned", work.return_note
     skips = shown(states.at("skipped", viewer.kinds)).add_columns(Skip.reason)

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Select, exists, select, union
+from sqlalchemy import ColumnElement, Select, exists, func, select, tuple_, union
 
-from annotator.store.models import Annotation, Assignment, Kind, Skip
+from annotator.store.models import Annotation, Assignment, Kind, Page, Revision, Skip
 
 Stage = Literal["assigned", "not_started", "draft", "submitted", "returned", "skipped"]
 
@@ -33,6 +33,19 @@ def at(stage: Stage, kinds: tuple[Kind, ...] = WORK) -> Select[int, int]:
 def begun(kinds: tuple[Kind, ...] = WORK) -> Select[int, int]:
     theirs = select(Annotation.page_id, Annotation.author_id.label("user_id"))
     return theirs.where(Annotation.kind.in_(kinds), Annotation.layer == "blocks")
+
+
+def remarked() -> Select[int, int]:
+    """The submissions that have a note or an unsure mark."""
+    revisions = select(Revision.annotation_id, Revision.number).where(Revision.remarks > 0)
+    return begun().where(tuple_(Annotation.id, Annotation.submitted).in_(revisions))
+
+
+def is_overlap(page_ids: list[int] | None = None) -> ColumnElement[bool]:
+    """The page was handed out as overlap, or two people have submitted it anyway, as in an import."""
+    submitted = at("submitted").with_only_columns(Annotation.page_id)
+    submitted = submitted if page_ids is None else submitted.where(Annotation.page_id.in_(page_ids))
+    return Page.is_overlap | Page.id.in_(submitted.group_by(Annotation.page_id).having(func.count() > 1))
 
 
 def pages_in(*rows: Select[int, int], of: int | None) -> Select[int]:

@@ -94,7 +94,7 @@ def reassign(
 
 
 def _pages_of(session: Session, user_id: int) -> set[int]:
-    """Those on which they could not give a further, independent labelling."""
+    """Those on which they could not give a further, independent labelling, or have declined to."""
     not_as_work = select(Annotation.page_id).filter_by(author_id=user_id).where(Annotation.kind != "work")
-    pages = union(holdings.assigned_to(user_id), holdings.submitted_by(user_id), not_as_work)
-    return set(session.scalars(pages))
+    held = (pages(user_id) for pages in (holdings.assigned_to, holdings.submitted_by, holdings.skipped_by))
+    return set(session.scalars(union(*held, not_as_work)))

@@ -61,6 +61,8 @@ class Revision(Base):
     """It was based on an old revision, so it was kept without becoming current."""
     supersedes: Mapped[int | None]
     """For a submission, the one that stood before it, and stands again if it is taken back."""
+    remarks: Mapped[int] = mapped_column(default=0, index=True)
+    """For a submission, how many of its blocks have a note or an unsure mark."""
     saved_at: Mapped[datetime] = mapped_column(default=now)
     tree: Mapped[list[Block] | None] = mapped_column(Packed(list[Block]), deferred=True)
     """For a submission, its standalone tree, so that reports need not load the page."""
