@@ -9,7 +9,7 @@ import click
 from annotator.cli import options
 from annotator.cli.output import print_json, print_report, tell
 from annotator.discourse.errors import InputError
-from annotator.discourse.wording import counted
+from annotator.discourse.wording import counted, listed
 
 if TYPE_CHECKING:
     from annotator.campaign import Workspace
@@ -51,6 +51,8 @@ def agreement(
     apart = {kind: Report(pairs, found.schema) for kind, pairs in by_assistance(found.pairs).items()}
     if found.learned:
         click.echo(f"Left out: {counted(found.learned, 'document')} that the model was trained on.", err=True)
+    if found.damaged:
+        click.echo(f"Left out: a damaged tree in {listed(list(found.damaged))}.", err=True)
     if as_json:
         more = {kind: report.summary() for kind, report in apart.items()}
         whole = Report(found.pairs, found.schema).summary()

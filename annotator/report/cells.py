@@ -1,5 +1,6 @@
 """The blocks behind a figure. A report counts them and a list shows them by the same rule."""
 
+from collections.abc import Container
 from functools import cache
 from typing import NamedTuple
 
@@ -44,14 +45,14 @@ class Disagreement(NamedTuple):
     pair: Pair
     first: Answer | None
     second: Answer | None
-    """None for the side that cut the text otherwise."""
+    """None for the side that cut the text otherwise, and for both on a page that is withheld."""
     differs: frozenset[str]
     """The measures that it counts against."""
 
 
 class Cells:
-    def __init__(self, compared: Comparison) -> None:
-        self.compared = compared
+    def __init__(self, compared: Comparison, withheld: Container[int] = ()) -> None:
+        self.compared, self.withheld = compared, withheld
         self._facet = cache(lambda by, edge: FACETS[by](compared, edge))
         self._answers = cache(lambda edge: _answers(compared, edge))
         self._lines = cache(lambda at, side: _read(compared, at, side))
@@ -98,6 +99,8 @@ class Cells:
 
     def _disagreement(self, row: int) -> Disagreement:
         compared, at = self.compared, int(self.compared.pair[row])
+        if compared.pairs[at].page in self.withheld:
+            return Disagreement(compared.pairs[at], None, None, frozenset())
         first, second = (
             answer_of(self._lines(at, side), int(forest.number[place])) if place >= 0 else None
             for side, forest, place in (

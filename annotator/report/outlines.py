@@ -1,13 +1,14 @@
 """Trees in a compact form, so that thousands are read and compared at once."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
+from msgspec import Struct, msgpack
 from numpy.typing import NDArray
 
-from annotator.discourse.blocks import NOBODY, Block, content_of
+from annotator.discourse.blocks import NOBODY, Block, bare, content_of
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -72,6 +73,14 @@ def lines_of(outline: Outline, renames: Mapping[str, str]) -> list[Line]:
         Line(number, block_id, text, bool(picture), parent, labels[up], sibling, labels[along])
         for number, (text, (block_id, picture, parent, up, sibling, along)) in enumerate(rows)
     ]
+
+
+def digest_of(outline: Outline, renames: Mapping[str, str]) -> bytes:
+    """Two are equal where the trees score 100 against each other."""
+    edges, labels = rows_of(outline.numbers)[:, 2:], [renames.get(name, name) for name in outline.labels]
+    relations = [labels[at] for at in edges[:, 1::2].ravel().tolist()]
+    tree = bare(outline.text.replace("\n", "\0")), edges[:, ::2].tobytes(), relations
+    return blake2b(msgpack.encode(tree), digest_size=16).digest()
 
 
 class Forest:

@@ -1,6 +1,6 @@
 """A whole report, as values."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
@@ -31,11 +31,11 @@ class PageScore(Struct, frozen=True):
 
 
 class Report:
-    """Each part is worked out when it is asked for."""
+    """Each part is worked out when it is asked for. Pages in `withheld` count, but show no answers."""
 
-    def __init__(self, pairs: Sequence[Pair], schema: Schema = WEBDP) -> None:
+    def __init__(self, pairs: Sequence[Pair], schema: Schema = WEBDP, withheld: Container[int] = ()) -> None:
         self.compared = Comparison(pairs, schema)
-        self.cells = Cells(self.compared)
+        self.cells = Cells(self.compared, withheld)
         self.total = pooled(self.compared)
 
     def whole(self, name: str = "") -> Group:

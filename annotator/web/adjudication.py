@@ -97,17 +97,19 @@ def settle() -> ResponseReturnValue:
 
 @views.get(f"{_PAGE}/view")
 def view() -> ResponseReturnValue:
-    """`?author=` is a user's id or "gold", and `&block=` the id of the block to show."""
+    """`?author=` is a user's id or "gold", `&block=` a block's id. `&scored` shows what was scored."""
     is_gold = request.args.get("author") == "gold"
     author_id = None if is_gold else request.args.get("author", 0, type=int) % 2**31
     if author_id != here().user.id:
         calls.look()
-    author, blocks = sides.submitted_by(reader(), here().project, here().page, author_id) or abort(404)
+    as_scored = "scored" in request.args
+    found = sides.submitted_by(reader(), here().project, here().page, author_id, as_scored=as_scored)
+    author, blocks = found or abort(404)
     whose_work = t("Viewing a submission") if _hides_names() else t("Viewing {name}'s work", name=author.name)
     return page_editor(
         mode=t("Viewing the gold") if author_id is None else whose_work,
         links=[(t("Adjudicate"), url_for(".settle")), (t("Compare"), url_for(".compare"))],
-        urls={"editor": url_for(".view", author=author_id or "gold")},
+        urls={"editor": url_for(".view", author=author_id or "gold", scored=as_scored or None)},
         viewing=True,
         assisted=False,
         blocks=blocks,
@@ -118,7 +120,7 @@ def view() -> ResponseReturnValue:
 def compare() -> ResponseReturnValue:
     """One tree, or two side by side: those that `?author=` names by id or as "gold", else the first two."""
     calls.look()
-    found = submissions.of_page(reader(), here().page)
+    found = sides.with_gold(reader(), here().page)
     work = sides.of_page(reader(), here().page) if _hides_names() else [s for s in found if s.kind == "work"]
     trees = {str(submission.author.id): submission for submission in work}
     names = {key: submission.author.name for key, submission in trees.items()}

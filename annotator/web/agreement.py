@@ -101,11 +101,12 @@ def _choose(sides: agreement.Sides) -> _Chosen:
     # The request's own session reads the data as it was before that.
     with workspace().read() as session:
         found = agreement.measure(session, here().project.id, sides)
+        owed = blindness.owed(session, here().user.id)
     kinds, kind = by_assistance(found.pairs), None
     if kinds:
         kind = "assisted" if request.args.get("pairs") == "assisted" else "unassisted"
     pairs = kinds[kind] if kind else found.pairs
-    return _Chosen(found, kinds, Report(pairs, found.schema), {**asdict(sides), "pairs": kind})
+    return _Chosen(found, kinds, Report(pairs, found.schema, owed), {**asdict(sides), "pairs": kind})
 
 
 def _render(template: str, chosen: _Chosen, **values: Any) -> str:
@@ -125,10 +126,14 @@ def _compare(pair: Pair) -> str:
     authors = [side.author for side in (pair.first, pair.second) if isinstance(side.author, int)]
     if len(authors) == 2:
         return url_for("adjudication.compare", page_id=pair.page, author=authors)
-    return url_for("adjudication.view", page_id=pair.page, author=pair.first.author)
+    return _view(pair, pair.first)
 
 
 def _open_at(pair: Pair, labelling: Labelling, answer: Answer) -> str | None:
     if not _is_stored(labelling):
         return None
-    return url_for("adjudication.view", page_id=pair.page, author=labelling.author, block=answer.block.id)
+    return _view(pair, labelling, answer.block.id)
+
+
+def _view(pair: Pair, labelling: Labelling, block: int | None = None) -> str:
+    return url_for("adjudication.view", page_id=pair.page, author=labelling.author, block=block, scored=1)

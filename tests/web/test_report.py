@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
+from msgspec.json import encode
 from msgspec.structs import replace
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, func, select, text, update
 from support.trees import story, tree, write
 
 from annotator.campaign import pages, people
@@ -209,3 +210,45 @@ def test_search_shows_nobody_work_that_they_must_be_blind_to(workspace, person, 
     assert hits(person("Lee"), query) == []
     submit("Lee", "bridge", story())
     assert len(hits(person("Lee"), query)) == 1
+
+
+def test_a_lead_who_has_begun_a_page_sees_no_answers_on_it(person, submit):
+    submit("Bo", "bridge", story("List"))
+    lee, paths = person("Lee"), ("agreement/disagreements", "agreement/download")
+    assert all(screen(lee, path).select(".disagreement .differs") for path in paths)
+    draft = {"base": None, "token": "begun", "submit": False, "blocks": story()}
+    assert lee.send("PUT", "/api/projects/1/pages/1/work", data=encode(draft)).status_code == 200
+    assert hits(lee, "sibling_relation=List") == []
+    for path in paths:
+        rows = screen(lee, path).select(".disagreement")
+        assert rows
+        assert all("yours to label" in row.text and "List" not in row.text for row in rows)
+
+
+def test_a_disagreement_opens_what_was_scored_after_it_is_mended(workspace, person, submit):
+    submit("Bo", "bridge", story("List"))
+    with workspace.write() as session:
+        feedback.give_back(session, 1, people.named(session, "Bo").id)
+    submit("Bo", "bridge", story("Parallel&Contrast"))
+    lee = person("Lee")
+    link = screen(lee, "agreement/disagreements").select('.disagreement a[href*="block="]')[-1]
+    shown = json.loads(screen(lee, link["href"]).select_one("#work").string)
+    assert shown["blocks"][-1]["sibling_relation"] == "List"
+
+
+def test_a_damaged_tree_is_named_and_the_rest_is_measured(workspace, person, submit, measured):
+    submit("Bo", "bridge", story("List"))
+    for name in ("Ann", "Bo"):
+        submit(name, "tunnel", story(subject="tunnel"))
+    with workspace.write() as session:
+        session.execute(text("UPDATE revisions SET tree = x'00', blocks = x'00' WHERE annotation_id = 1"))
+        session.execute(update(StoredOutline).values(outline=b"?"))
+        session.execute(delete(Sieve).filter_by(annotation_id=1))
+    lee = person("Lee")
+    assert (measured()["documents"], measured()["overall"]["las"]) == (1, 100)
+    for path in ("agreement", "agreement?second=model", "statistics"):
+        assert screen(lee, path).select_one(".notice bdi").text == "bridge"
+    assert hits(lee, "sibling_relation=List")
+    assert screen(lee, "adjudication").select('a[href$="/pages/1/adjudicate"]')
+    for path in ("adjudicate", "submissions", "view?author=1"):
+        assert "“bridge” is damaged" in lee.send("GET", f"/projects/1/pages/1/{path}").text

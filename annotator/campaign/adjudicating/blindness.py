@@ -23,6 +23,10 @@ def owed_by(user_id: int) -> CompoundSelect[int]:
     return given.union(own.where(Annotation.submitted.is_(None)))
 
 
+def owed(session: Session, user_id: int) -> set[int]:
+    return set(session.scalars(owed_by(user_id)))
+
+
 def check(session: Session, page_id: int, user_id: int) -> bool:
     """Raise WithheldError unless a person may see others' work on a page.
 

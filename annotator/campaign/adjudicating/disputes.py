@@ -76,7 +76,7 @@ def listing(session: Session, project: Project, user_id: int, state: State, numb
 
 
 def _waiting(session: Session, found: dict[int, State], user_id: int) -> list[int]:
-    owed = set(session.scalars(blindness.owed_by(user_id)))
+    owed = blindness.owed(session, user_id)
     begun = set(session.scalars(select(Annotation.page_id).where(_IS_GOLD, Annotation.author_id == user_id)))
     return [
         id
@@ -107,7 +107,7 @@ def _since_gold(session: Session, project: Project) -> list[digests.Key]:
 
 
 def _rows(session: Session, page_ids: list[int], user_id: int) -> list[Row]:
-    owed = set(session.scalars(blindness.owed_by(user_id)))
+    owed = blindness.owed(session, user_id)
     shown = select(Page.id, Page.name, Page.title, Page.split, Page.block_count).where(Page.id.in_(page_ids))
     rows = {row.id: Row(*row, [], [], row.id in owed) for row in session.execute(shown.order_by(Page.id))}
     people = select(Annotation.page_id, Annotation.kind, User.name).join(User).order_by(User.name)

@@ -32,12 +32,14 @@ class Opened(NamedTuple):
 def load(session: Session, project: Project, page: Page, user_id: int) -> Opened:
     """The latest that anyone saved of the page's gold, or else its start. It stores nothing."""
     blindness.check(session, page.id, user_id)
-    latest, blocks, saved_at = session.execute(
+    saves = (
         select(Annotation, Revision.blocks, Revision.saved_at)
         .join(Revision, (Revision.annotation_id == Annotation.id) & (Revision.number == Annotation.current))
         .where(Annotation.page_id == page.id, Annotation.kind == "gold")
         .order_by(Revision.saved_at.desc())
-    ).first() or (None, [], datetime.min)
+    )
+    with sides.reading(page):
+        latest, blocks, saved_at = session.execute(saves).first() or (None, [], datetime.min)
     found = sides.lined_up(session, page, blocks)
     assisted = found is None and suggestions.are_shown(project, page)
     if latest is None:
@@ -47,7 +49,7 @@ def load(session: Session, project: Project, page: Page, user_id: int) -> Opened
     basis: Basis = "own" if latest.author_id == user_id else "gold" if is_submitted else "draft"
     if not is_submitted and found and any(side.saved_at > saved_at for side in found.submissions):
         basis = "outdated"
-    if submissions.has_overtaken_gold(submissions.of_page(session, page)):
+    if submissions.has_overtaken_gold(sides.with_gold(session, page)):
         basis = "overtaken"
     own = work.annotation_of(session, page.id, user_id, "gold")
     blocks = relabelled(blocks, project.schema)

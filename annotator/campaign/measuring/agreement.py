@@ -1,6 +1,6 @@
 """The pairs of labellings that a project's report compares."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import combinations, groupby, product
 from typing import Any, NamedTuple
@@ -38,6 +38,8 @@ class Agreement(NamedTuple):
     """Pages that the model has yet to parse."""
     learned: int = 0
     """Pages that are left out, as the model was trained on them."""
+    damaged: Sequence[str] = ()
+    """The names of the pages on which a tree is left out, as it cannot be read."""
 
     @property
     def total(self) -> Figures:
@@ -90,7 +92,7 @@ def measure(
     people = dict(session.execute(select(User.id, User.name)).all()) if names is None else names
     parses = model_trees.stored(session, project) if chosen.second == MODEL else None
     pairs: list[Pair] = []
-    unparsed, learned = set[int](), set[int]()
+    unparsed, learned, damaged = set[int](), set[int](), set[str]()
     for page_id, group in groupby(_rows(session, project_id, chosen), key=lambda row: row[0]):
         entries, parsed = [], []
         for row in group:
@@ -98,6 +100,9 @@ def measure(
                 row
             )
             outline = indexing.outline(session, stored, annotation_id, number)
+            if outline is None or (parses and parses.get((annotation_id, number)) == b""):
+                damaged.add(name)
+                continue
             if kind == "gold":
                 entries.append(_Entry(Labelling(GOLD, "Gold", outline), assisted, saved_at.date()))
             else:
@@ -115,7 +120,7 @@ def measure(
             pairs.append(
                 Pair(page_id, name, one.labelling, other.labelling, *about, one.assisted or other.assisted)
             )
-    return Agreement(pairs, project.schema, len(unparsed), len(learned))
+    return Agreement(pairs, project.schema, len(unparsed), len(learned), sorted(damaged))
 
 
 def downloads(session: Session, project_id: int, names: Mapping[int, str]) -> dict[str, bytes]:

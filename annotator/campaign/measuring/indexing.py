@@ -1,6 +1,7 @@
 """What reports and search keep of each submission, and of each page that has none."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from time import monotonic
 from typing import Any
 
@@ -19,8 +20,9 @@ from sqlalchemy import (
 from sqlalchemy.orm import Session
 
 from annotator.campaign import pages
+from annotator.campaign.exchange.labellings import DAMAGE
 from annotator.campaign.workspace import Workspace
-from annotator.discourse.blocks import Block, standalone, unlabelled
+from annotator.discourse.blocks import standalone, unlabelled
 from annotator.report import finding
 from annotator.report.outlines import Outline, outline_of
 from annotator.store.models import Annotation, Page, Revision
@@ -49,13 +51,15 @@ def is_of(table: type[OfTree], number: SQLColumnExpression[Any]) -> ColumnElemen
     )
 
 
-def outline(session: Session, stored: bytes | None, annotation_id: int, number: int) -> Outline:
-    """One that is not stored yet is made from its revision, so figures never depend on catching up."""
-    return decode(stored) if stored else outline_of(tree_of(session, annotation_id, number))
-
-
-def tree_of(session: Session, annotation_id: int, number: int) -> list[Block]:
-    return session.scalar(select(Revision.tree).filter_by(annotation_id=annotation_id, number=number)) or []
+def outline(session: Session, stored: bytes | None, annotation_id: int, number: int) -> Outline | None:
+    """One that is lacking or damaged is made from its revision. None if that is damaged too."""
+    with suppress(*DAMAGE):
+        if stored:
+            return decode(stored)
+    with suppress(*DAMAGE):
+        tree = session.scalar(select(Revision.tree).filter_by(annotation_id=annotation_id, number=number))
+        return outline_of(tree or [])
+    return None
 
 
 def catch_up(workspace: Workspace) -> None:
@@ -68,9 +72,11 @@ def catch_up(workspace: Workspace) -> None:
             keys: Sequence[Any] = session.execute(lacking).all()
         for start in range(0, len(keys), _AT_ONCE):
             with workspace.read() as session:
-                rows = [_row(key, tree_of(session, *key[1:])) for key in keys[start : start + _AT_ONCE]]
-            with workspace.write() as session:
-                _store(session, rows)
+                made = ((key, outline(session, None, *key[1:])) for key in keys[start : start + _AT_ONCE])
+                rows = [_row(key, each) for key, each in made if each]
+            if rows:
+                with workspace.write() as session:
+                    _store(session, rows)
 
 
 def catch_up_pages(workspace: Workspace, seconds: float, project_id: int | None = None) -> int:
@@ -79,16 +85,21 @@ def catch_up_pages(workspace: Workspace, seconds: float, project_id: int | None 
         waiting = session.scalars(_unread_pages(project_id)).all()
         rows, deadline = list[_Row](), monotonic() + seconds
         for page_id in waiting:
-            page = session.get_one(Page, page_id)
-            rows.append(
-                _row((page_id, 0, 0), standalone(unlabelled(page.start), pages.layout_of(session, page)))
-            )
+            rows.append(_row((page_id, 0, 0), _start_of(session, page_id)))
             if len(rows) >= _AT_ONCE or monotonic() > deadline:
                 break
     if rows:
         with workspace.write() as session:
             _store(session, rows)
     return len(waiting) - len(rows)
+
+
+def _start_of(session: Session, page_id: int) -> Outline:
+    try:
+        page = session.get_one(Page, page_id)
+        return outline_of(standalone(unlabelled(page.start), pages.layout_of(session, page)))
+    except DAMAGE:
+        return outline_of([])
 
 
 def _unread_pages(project_id: int | None) -> Select[int]:
@@ -104,7 +115,7 @@ def _store_submitted(session: Session) -> None:
     session.flush()
     revisions, session.info["submitted"] = session.info["submitted"], []
     rows = [
-        _row((each.annotation.page_id, each.annotation_id, each.number), each.tree or [])
+        _row((each.annotation.page_id, each.annotation_id, each.number), outline_of(each.tree or []))
         for each in revisions
         if each in session
     ]
@@ -112,8 +123,7 @@ def _store_submitted(session: Session) -> None:
         _store(session, rows)
 
 
-def _row(key: Sequence[int], tree: list[Block]) -> _Row:
-    made = outline_of(tree)
+def _row(key: Sequence[int], made: Outline) -> _Row:
     values = {
         "outline": msgpack.encode(made),
         "shapes": finding.shapes(made),

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, case, delete, exists, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import pages
+from annotator.campaign.exchange.labellings import DAMAGE
 from annotator.campaign.labelling import suggestions
 from annotator.campaign.labelling.feedback import SCORED
 from annotator.campaign.measuring import indexing
@@ -21,7 +22,7 @@ from annotator.store.models.derived import Parse
 
 
 def stored(session: Session, project: Project) -> dict[tuple[int, int], bytes | None]:
-    """Outlines by annotation and revision. None stands for a page that the parser was trained on."""
+    """Outlines by annotation and revision. None if the parser has learned the page, empty if damaged."""
     query = select(Parse.annotation_id, Parse.number, Parse.outline).filter_by(parser=_key(session, project))
     rows = session.execute(query.join(Page).where(Page.project_id == project.id))
     return {(annotation_id, number): outline for annotation_id, number, outline in rows}
@@ -44,12 +45,15 @@ def parse_some(workspace: Workspace, project_id: int, among: ColumnElement[bool]
             return 0
         parser, deadline = suggestions.parser_of(session, trained), monotonic() + seconds
         for page_id, annotation_id, number in waiting:
-            revision = session.get_one(Revision, (annotation_id, number))
             made.append(Parse(page_id=page_id, annotation_id=annotation_id, number=number, parser=key))
-            if not (trained and page_id in trained.page_ids) and not parser.has_seen(revision.tree or []):
-                layout = pages.layout_of(session, session.get_one(Page, page_id))
-                tree = standalone(parser.complete(unlabelled(revision.blocks), layout), layout)
-                made[-1].outline = msgpack.encode(outline_of(tree))
+            try:
+                revision = session.get_one(Revision, (annotation_id, number))
+                if not (trained and page_id in trained.page_ids) and not parser.has_seen(revision.tree or []):
+                    layout = pages.layout_of(session, session.get_one(Page, page_id))
+                    tree = standalone(parser.complete(unlabelled(revision.blocks), layout), layout)
+                    made[-1].outline = msgpack.encode(outline_of(tree))
+            except DAMAGE:
+                made[-1].outline = b""
             if monotonic() > deadline:
                 break
     with workspace.write() as session:

@@ -4,8 +4,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, LargeBinary, exists, func, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
+from annotator.campaign.adjudicating import blindness
 from annotator.campaign.measuring import indexing
 from annotator.campaign.pages import of_project
 from annotator.discourse.errors import InputError
@@ -13,7 +14,7 @@ from annotator.discourse.relabelling import renames
 from annotator.report import finding
 from annotator.report.cells import Answer
 from annotator.report.finding import Query
-from annotator.store.models import Annotation, Assignment, Page, Project, Role, User
+from annotator.store.models import Annotation, Page, Project, Role, User
 from annotator.store.models.derived import Sieve, StoredOutline
 
 LONGEST_TEXT = 200
@@ -52,7 +53,7 @@ def search(
         page_id=Sieve.page_id, annotation_id=Sieve.annotation_id, number=Sieve.number
     )
     candidates = (
-        select(Sieve.page_id, Sieve.annotation_id, outline.scalar_subquery())
+        select(Sieve.page_id, Sieve.annotation_id, Sieve.number, outline.scalar_subquery())
         .where(Sieve.page_id > min(max(after, 0), 2**31 - 1), *_sifting(query, names))
         .where(
             _is_visible(user_id, role, query),
@@ -63,7 +64,8 @@ def search(
     pages: list[tuple[Page, list[Hit]]] = []
     with session.connection().execute(candidates, execution_options={"stream_results": True}) as rows:
         for page_id, group in groupby(rows, key=lambda row: row[0]):
-            found = {key: finding.find(query, indexing.decode(stored), names) for _, key, stored in group}
+            read = ((key, indexing.outline(session, stored, key, number)) for _, key, number, stored in group)
+            found = {key: finding.find(query, tree, names) for key, tree in read if tree}
             if any(found.values()):
                 if sum(len(hits) for _, hits in pages) >= _ENOUGH:
                     return Results(pages, pages[-1][0].id)
@@ -89,14 +91,7 @@ def _is_visible(user_id: int, role: Role, query: Query) -> ColumnElement[bool]:
     standing = exists().where(Annotation.id == Sieve.annotation_id, Annotation.submitted == Sieve.number)
     if role == "annotator":
         return standing.where(Annotation.author_id == user_id, Annotation.kind != "gold")
-    own = aliased(Annotation)
-    done = exists().where(
-        own.page_id == Assignment.page_id,
-        own.author_id == user_id,
-        own.kind != "gold",
-        own.submitted.is_not(None),
-    )
-    is_to_do = exists().where(Assignment.page_id == Sieve.page_id, Assignment.user_id == user_id, ~done)
+    is_to_do = Sieve.page_id.in_(blindness.owed_by(user_id))
     counts = Annotation.kind.in_(("work", "gold"))
     labelled = standing.where(counts) & ~is_to_do
     if query.needs_labels:

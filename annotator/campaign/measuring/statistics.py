@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from sqlalchemy import select
@@ -10,11 +10,11 @@ from sqlalchemy.orm import Session
 
 from annotator.campaign.measuring import indexing
 from annotator.campaign.pages import of_project
-from annotator.discourse.schema import Schema
-from annotator.report.comparison import Comparison, Labelling, Pair, labels_of
+from annotator.discourse.relabelling import renames
+from annotator.report.comparison import labels_of
 from annotator.report.corpus import Corpus, corpus_of
 from annotator.report.figures import percentage
-from annotator.report.outlines import EDGES, Outline
+from annotator.report.outlines import EDGES, Outline, digest_of
 from annotator.report.sheets import as_csv
 from annotator.store.models import Annotation, Page, Project
 from annotator.store.models.derived import StoredOutline
@@ -30,25 +30,35 @@ class Statistics(NamedTuple):
     labels: dict[str, list[str]]
     disputed: int
     """Pages that are left out, as people differ on them and they have no gold."""
+    damaged: list[str]
+    """The names of the pages that are left out, as a tree cannot be read."""
 
 
 def measure(session: Session, project_id: int) -> Statistics:
     schema = session.get_one(Project, project_id).schema
-    whole, splits, disputed = Corpus(), defaultdict[str, Corpus](Corpus), 0
-    found = _candidates(session, project_id)
-    while batch := list(islice(found, _PAGES_AT_ONCE)):
-        differing = _differing([trees for _, trees in batch], schema)
-        disputed += len(differing)
-        for split in {split for split, _ in batch}:
-            trees = [
-                trees[0] for at, (own, trees) in enumerate(batch) if own == split and at not in differing
-            ]
-            if trees:
-                part = corpus_of(trees, schema)
-                whole.add(part)
-                splits[split].add(part)
+    whole, splits, disputed, damaged = Corpus(), defaultdict[str, Corpus](Corpus), 0, list[str]()
+    names, waiting = renames(schema), defaultdict[str, list[Outline]](list)
+
+    def count(split: str) -> None:
+        part = corpus_of(waiting.pop(split), schema)
+        whole.add(part)
+        splits[split].add(part)
+
+    for name, split, found in _candidates(session, project_id):
+        trees = [tree for tree in found if tree]
+        if len(trees) < len(found):
+            damaged.append(name)
+        elif len(trees) > 1 and len({digest_of(tree, names) for tree in trees}) > 1:
+            disputed += 1
+        else:
+            waiting[split].append(trees[0])
+            if len(waiting[split]) == _PAGES_AT_ONCE:
+                count(split)
+    for split in list(waiting):
+        count(split)
     labels = {edge: labels_of(schema, edge, list(whole.relations[edge])) for edge in EDGES}
-    return Statistics(whole, {name: splits[name] for name in _SPLITS if name in splits}, labels, disputed)
+    in_order = {name: splits[name] for name in _SPLITS if name in splits}
+    return Statistics(whole, in_order, labels, disputed, damaged)
 
 
 def as_table(found: Statistics) -> bytes:
@@ -66,29 +76,18 @@ def as_table(found: Statistics) -> bytes:
     return as_csv(rows)
 
 
-def _candidates(session: Session, project_id: int) -> Iterator[tuple[str, list[Outline]]]:
-    """Each page's split, and its gold or else all its submissions."""
+def _candidates(session: Session, project_id: int) -> Iterator[tuple[str, str, list[Outline | None]]]:
+    """Each page's name and split, and its gold or else all its submissions."""
+    tree = StoredOutline.outline, Annotation.id, Annotation.submitted
     query = (
-        select(
-            Page.id, Page.split, Annotation.kind, StoredOutline.outline, Annotation.id, Annotation.submitted
-        )
+        select(Page.id, Page.name, Page.split, Annotation.kind, *tree)
         .join_from(Page, Annotation)
         .outerjoin(StoredOutline, indexing.is_of(StoredOutline, Annotation.submitted))
         .where(of_project(project_id), Annotation.layer == "blocks", Annotation.kind.in_(("work", "gold")))
         .where(Annotation.submitted.is_not(None))
         .order_by(Page.id)
     )
-    for (_, split), group in groupby(session.connection().execute(query), key=lambda row: row[:2]):
+    for (_, name, split), group in groupby(session.connection().execute(query), key=lambda row: row[:3]):
         rows: list[Any] = list(group)
-        standing = [row for row in rows if row[2] == "gold"] or rows
-        yield split or "", [indexing.outline(session, *row[3:]) for row in standing]
-
-
-def _differing(pages: list[list[Outline]], schema: Schema) -> set[int]:
-    pairs = [
-        Pair(at, "", Labelling(0, "", first), Labelling(1, "", other))
-        for at, (first, *others) in enumerate(pages)
-        for other in others
-    ]
-    compared = Comparison(pairs, schema)
-    return {pairs[at].page for at in set(compared.pair[~compared.agrees["overall_las"]].tolist())}
+        standing = [row for row in rows if row[3] == "gold"] or rows
+        yield name, split or "", [indexing.outline(session, *row[4:]) for row in standing]
