@@ -193,6 +193,17 @@ def test_reassigning_keeps_work_and_overlap_and_loses_no_save(team, workspace):
     assert not overlap(workspace)
 
 
+def test_a_page_is_not_handed_back_to_someone_who_skipped_it(team, workspace):
+    lee, _, bo, _ = team
+    [page] = add_pages(workspace, 1)
+    post(lee, "plan", people=[BO])
+    bo.send("PUT", api(page, "skip"), json={"reason": "Not my language"})
+    post(lee, "plan/reassign", to=[CY], **{"from": BO})
+    post(lee, "plan/reassign", to=[ANN, BO], **{"from": CY})
+    post(lee, "plan/reassign", to=[BO], **{"from": ANN})
+    assert queues(workspace)[ANN] == [page]
+
+
 def test_a_returned_page_comes_first_with_its_note(team, workspace):
     ann = team[1]
     add_pages(workspace, 2)
