@@ -1,9 +1,10 @@
 """Addresses without what tells who shared or followed them."""
 
+import html
 import re
 from urllib.parse import quote, unquote
 
-_PARTS = re.compile(r"(https?://)(?:[^/?#]*@)?([^/?#]*)([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.I | re.S)
+_PARTS = re.compile(r"((?:https?:)?//)(?:[^/?#]*@)?([^/?#]*)([^?#]*)(?:\?([^#]*))?(?:#(.*))?", re.I | re.S)
 _EVERYWHERE = re.compile(
     r"(utm|mtm|pk|hsa|mc|oly|vero|share|sharer|x-amz|x-goog)[_-].*|__?hs.+|_g[al]|_openstat|mkt_tok"
     r"|(fb|g|d|ms|y|tw|tt|sc)clid|msclkid|[gw]braid|gad_source|srsltid|igsh(id)?|li_fat_id|mibextid"
@@ -31,7 +32,9 @@ _BY_SITE = {
 }
 _WECHAT_ARTICLE = "(?!(__biz|mid|idx|sn|appmsgid|itemidx|sign|src|timestamp|ver|signature|tempkey)$).*"
 _TAG = re.compile(rb"""<[a-zA-Z](?:[^<>"]|"[^"]*")*+>""")
-_IN_TAG = re.compile(rb"""https?://(?:(?!&quot;|&#39;)[^\s"'<>])+""", re.I)
+_VALUE = re.compile(rb'"[^"]*"')
+_ADDRESS = re.compile(r"""(?:https?:)?//[^\s"'<>]+""", re.I)
+_REFERENCE = re.compile(r"&#?\w+;")
 _DEEPEST = 3
 
 
@@ -57,13 +60,17 @@ def cleaned(url: str, depth: int = 0) -> str:
 
 def cleaned_page(page: bytes) -> bytes:
     """A snapshot with every address in its tags cleaned. Its text stays, since blocks are ranges in it."""
+    return _TAG.sub(lambda tag: _VALUE.sub(_cleaned_value, tag[0]) if b"//" in tag[0] else tag[0], page)
 
-    def address(found: re.Match[bytes]) -> bytes:
-        url = found[0].decode().replace("&amp;", "&")
-        clean = cleaned(url)
-        return found[0] if clean == url else clean.replace("&", "&amp;").encode()
 
-    return _TAG.sub(lambda tag: _IN_TAG.sub(address, tag[0]) if b"://" in tag[0] else tag[0], page)
+def _cleaned_value(quoted: re.Match[bytes]) -> bytes:
+    """It is escaped as a capture would, so that a page which is imported again goes out the same."""
+    if b"//" not in quoted[0] or quoted[0].startswith(b'"data:'):
+        return quoted[0]
+    # Only whole references are read: in an attribute, `&copy=1` has no copyright sign.
+    value = _REFERENCE.sub(lambda found: html.unescape(found[0]), quoted[0][1:-1].decode())
+    clean = _ADDRESS.sub(lambda url: cleaned(url[0]), value)
+    return b'"%s"' % re.sub('[&"<>]', lambda mark: f"&#{ord(mark[0])};", clean).encode()
 
 
 def _fields(mark: str, fields: str, own: str, depth: int) -> str:

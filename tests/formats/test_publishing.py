@@ -103,9 +103,14 @@ def test_an_address_keeps_only_what_names_its_page(given, clean):
     assert links.cleaned(given) == (clean or given)
 
 
-def test_a_saved_page_loses_tokens_from_its_tags_and_keeps_its_text():
-    page = '<a title="a > b" href="https://a.org/?a=1&amp;{}b=2">https://a.org/?utm_id=1</a>'
-    assert links.cleaned_page(page.format("utm_id=1&amp;").encode()) == page.format("").encode()
+@pytest.mark.parametrize("ampersand", ["&#38;", "&amp;", "&"])
+@pytest.mark.parametrize(
+    "attribute", ['href="https://{}"', 'href="//{}"', 'data-card="[&#34;https://{}&#34;,&#34;b&#34;]"']
+)
+def test_a_saved_page_loses_tokens_from_its_tags_and_keeps_its_text(ampersand, attribute):
+    page = f'<a title="a > b" {attribute}>https://a.org/?utm_id=1</a>'
+    given = page.format("a.org/?a=1&utm_id=1&copy=2".replace("&", ampersand))
+    assert links.cleaned_page(given.encode()) == page.format("a.org/?a=1&#38;copy=2").encode()
 
 
 @pytest.mark.parametrize(
