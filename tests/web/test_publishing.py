@@ -149,6 +149,19 @@ def archive(campaign, workspace, webdp, tmp_path):
         weights = blobs.put(session, b"weights")
         session.add(TrainedParser(id=7, project_id=1, weights_key=weights, page_ids=[2], **scores))
         session.get_one(Project, 1).parser_id = session.get_one(Page, 2).ranked_by = 7
+        bohdan = people.named(session, "Bohdan").id
+        for name, row in {
+            "assignments": {"page_id": 2, "user_id": bohdan, "kind": "check", "position": 4},
+            "handouts": {"page_id": 1, "user_id": bohdan},
+            "skips": {"page_id": 2, "user_id": bohdan, "reason": "secret"},
+            "batch_draws": {"project_id": 1, "batch": "First", "seed": 9},
+            "standards": {"project_id": 1, "pass_mark": 72.5, "check_every": 8},
+            "practice_pages": {"page_id": 1},
+            "trainees": {"project_id": 1, "user_id": bohdan, "round": 2, "passed": "by lead"},
+            "split_plans": {"project_id": 1, "train": 4, "dev": 1, "test": 1, "seed": 3}
+            | dict.fromkeys(("keeps_sources", "keeps_duplicates"), True),
+        }.items():
+            session.execute(Base.metadata.tables[name].insert(), row)
     webdp("release", "create", "v1", *IN_IT)
     webdp("export", tmp_path / "all.zip", "--format", "archive", *IN_IT)
     return tmp_path / "all.zip"
@@ -175,11 +188,14 @@ def test_an_archive_moves_a_project_and_lets_nobody_in(archive, workspace, webdp
     assert {name: body.count(b"\n") for name, body in again.items()} == {
         name: body.count(b"\n") for name, body in members.items()
     }
+    assert json.loads(again["trainees.jsonl"])["passed"] == "by lead"
     assert again["revisions.jsonl"].count(b"secret") == members["revisions.jsonl"].count(b"secret") > 0
     with Workspace(tmp_path / "there") as other, other.read() as session:
         assert projects.role_of(session, 2, people.named(session, "Lee")) is None
         assert projects.role_of(session, 2, people.named(session, "Lee-2")) == "lead"
         assert session.scalar(select(func.count(User.password_hash))) == 0
+        assigned = session.execute(Base.metadata.tables["assignments"].select()).one()
+        assert assigned == (3, people.named(session, "Bohdan").id, "check", 4)
         parser, (ferry,) = session.scalars(select(TrainedParser)).one(), pages.with_name(session, 2, "ferry")
         assert (parser.page_ids, ferry.ranked_by, session.get_one(Project, 2).parser_id) == ([3], 1, 1)
 
