@@ -10,6 +10,7 @@ from annotator.formats.webdocs import is_document
 
 SPLITS = ("train", "dev", "test")
 SUFFIXES = (".tsv", ".txt")
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 INDEX = "documents.jsonl"
 """Beside an export's splits, with a line about each document."""
 
@@ -37,9 +38,11 @@ def entries(path: Path) -> list[Entry]:
         raise InputError("{path}: no such file or directory", path=path)
     if path.is_dir():
         splits = [folder for split in SPLITS for folder in path.iterdir() if _split_of(folder) == split]
-        files = [file for folder in splits or [path] for file in sorted(folder.iterdir()) if _is_table(file)]
+        files = [file for folder in splits or [path] for file in _tables_in(folder)]
     else:
         files = [path]
+    if any(file.suffix.lower() in _WORKBOOKS for file in files or path.iterdir()):
+        raise InputError("{path}: a workbook is not read; save it as tab-separated text", path=path)
     if not files:
         raise InputError(
             "{path}: there is no .tsv or .txt file in it, nor in a train, dev or test folder", path=path
@@ -58,6 +61,17 @@ def passed_over(path: Path, taken: list[Entry]) -> list[str]:
     ]
 
 
+def left_beside(taken: list[Entry]) -> list[str]:
+    """The names of the spreadsheets that lie among a dataset's documents, and are not read."""
+    read = {entry.path for entry in taken}
+    files = (file for folder in sorted({path.parent for path in read}) for file in sorted(folder.iterdir()))
+    return [
+        file.name
+        for file in files
+        if file not in read and (_is_saved_as(file, _WORKBOOKS) or _is_csv_document(file))
+    ]
+
+
 def page_of(entry: Entry, pages: Path) -> Path:
     """The saved page of a document. Where two splits use one name, it is `<name>.<split>.html`."""
     from annotator.capture.sources import HTML_SUFFIXES
@@ -71,6 +85,21 @@ def _split_of(folder: Path) -> str | None:
     return folder.name.lower() if folder.name.lower() in SPLITS and folder.is_dir() else None
 
 
+def _tables_in(folder: Path) -> list[Path]:
+    """A .csv file stands in for a document that is there in no other form."""
+    files = sorted(filter(_is_table, folder.iterdir()), key=lambda file: file.name)
+    tabbed = {file.stem for file in files if file.suffix.lower() in SUFFIXES}
+    return [file for file in files if file.suffix.lower() in SUFFIXES or file.stem not in tabbed]
+
+
 def _is_table(file: Path) -> bool:
+    return _is_saved_as(file, SUFFIXES) or _is_csv_document(file)
+
+
+def _is_csv_document(file: Path) -> bool:
+    return _is_saved_as(file, (".csv",)) and is_document(file)
+
+
+def _is_saved_as(file: Path, suffixes: tuple[str, ...]) -> bool:
     # Office programs and macOS leave hidden files beside the ones that they open.
-    return file.suffix.lower() in SUFFIXES and not file.name.startswith((".", "~$")) and file.is_file()
+    return file.suffix.lower() in suffixes and not file.name.startswith((".", "~$")) and file.is_file()

@@ -1,5 +1,6 @@
 """Import, agreement, export and score."""
 
+import csv
 import hashlib
 import json
 
@@ -174,6 +175,21 @@ def test_documents_outside_the_splits_are_named(webdp, tmp_path):
         "outside train, dev and test: 3.tsv, validation."
         in webdp("import", tmp_path / "in", "--as", "Ann").stdout
     )
+
+
+def test_what_a_spreadsheet_saved_is_imported_or_named(webdp, tmp_path):
+    folder = tmp_path / "in"
+    text = write(folder / "a.tsv", story()).read_text()
+    with (folder / "b.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(line.split("\t") for line in text.splitlines())
+    for name, body in {"a.csv": text, "a.txt": text, "c.xlsx": "PK", "notes.csv": "who,when"}.items():
+        (folder / name).write_text(body)
+    said = webdp("import", folder, "--as", "Ann", status=1).output
+    assert "until saved as .tsv: a.csv, c.xlsx." in said
+    assert "a.txt: it has the same name as" in said
+    webdp("export", tmp_path / "out")
+    assert files_in(tmp_path / "out" / "train") == dict.fromkeys(("a.tsv", "b.tsv"), text.encode())
+    assert "a workbook is not read" in webdp("import", folder / "c.xlsx", "--as", "Ann", status=1).output
 
 
 def test_an_import_that_fails_wholly_makes_no_project(webdp, tmp_path):

@@ -42,10 +42,15 @@ def import_documents(
     With no author, the documents are a model's output, and become their pages' suggestions.
     """
     schema = _take_labels(workspace, project.id, entries[0].path) if entries else project.schema
-    places = {(names.key(entry.name), entry.split) for entry in entries}
+    firsts = {(names.key(entry.name), entry.split): entry for entry in reversed(entries)}
+    places = set(firsts)
 
     def read(entry: Entry) -> Incoming:
         blocks = read_entry(entry, schema, is_suggestion=author is None)
+        if (first := firsts[names.key(entry.name), entry.split]) is not entry:
+            raise InputError(
+                "{file}: it has the same name as {other}; rename one", file=entry.place, other=first.place
+            )
         if folder is None or browser is None:
             return Incoming(entry, blocks)
         tree = kept(blocks)
@@ -81,7 +86,10 @@ def _take_labels(workspace: Workspace, project_id: int, path: Path) -> Schema:
 
 def note_on(path: Path, entries: list[Entry]) -> Outcome:
     """What a dataset holds that an import of it leaves."""
-    left = dataset.passed_over(path, entries)
+    left = {
+        "being outside train, dev and test": dataset.passed_over(path, entries),
+        "until saved as .tsv": dataset.left_beside(entries) if path.is_dir() else [],
+    }
     return Outcome(
-        "noted", f"Not imported, being outside train, dev and test: {listed(left)}." if left else ""
+        "noted", "\n".join(f"Not imported, {why}: {listed(files)}." for why, files in left.items() if files)
     )
