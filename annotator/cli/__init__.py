@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from annotator.cli import exchange, files, measuring, project, serve, users
+from annotator.cli import exchange, files, measuring, project, recovery, serve, users
 from annotator.discourse.errors import InputError
 
 
@@ -34,13 +34,13 @@ def main(data: Path | None) -> None:
 
 
 for command in (
-    serve.serve,
-    serve.worker,
+    *serve.COMMANDS,
     project.add,
     *exchange.COMMANDS,
     *measuring.COMMANDS,
     files.parse,
     files.train,
-    users.user,
+    *users.COMMANDS,
+    *recovery.COMMANDS,
 ):
     main.add_command(command)

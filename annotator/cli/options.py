@@ -50,10 +50,10 @@ def data_folder(given: Path | None) -> Path:
 
 def open_workspace(given: Path | None, *, make: bool = True) -> "Workspace":
     """A command that only reads makes no folder, so that a mistyped one is noticed."""
-    from annotator.campaign.workspace import DATABASE_FILE, Workspace
+    from annotator.campaign.workspace import DATABASE_FILE, Workspace, database_url
 
     folder = data_folder(given)
-    if not make and not (folder / DATABASE_FILE).exists():
+    if not make and not database_url() and not (folder / DATABASE_FILE).exists():
         raise InputError(f"{folder}: there is no data here yet; `webdp add` or `webdp import` makes it")
     return Workspace(folder)
 

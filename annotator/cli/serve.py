@@ -146,3 +146,6 @@ def _worker_beside(arguments: list[str]) -> Iterator[None]:
     finally:
         stop.set()
         supervisor.join()
+
+
+COMMANDS = (serve, worker)

@@ -62,3 +62,6 @@ def list_(project: str | None, data: Path | None) -> None:
     with options.open_workspace(data, make=False) as workspace, workspace.read() as session:
         for member, role in projects.members(session, projects.choose(session, project).id):
             click.echo(f"{member.name}\t{'owner' if member.is_owner else role}")
+
+
+COMMANDS = (user,)

@@ -1,28 +1,29 @@
-"""Opening the SQLite file, bringing it up to date, and sessions on it."""
+"""Opening a database, bringing it up to date, and sessions on it."""
 
-import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, create_engine, event, inspect, text
+from sqlalchemy import inspect, text
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import Session
 
 from annotator.discourse.errors import InputError
 from annotator.resources import MIGRATIONS
-
-_BUSY_SECONDS = 60
+from annotator.store.engines import open_engine
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
-        self.engine = create_engine(
-            URL.create("sqlite", database=str(path)), connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1
+    def __init__(self, place: Path | str) -> None:
+        """`place` is an SQLite file, or a PostgreSQL URL."""
+        self.engine = open_engine(place)
+        self.name = (
+            str(place)
+            if isinstance(place, Path)
+            else str(self.engine.url.set(drivername="postgresql", query={}))
         )
-        event.listen(self.engine, "connect", _configure)
-        event.listen(self.engine, "begin", _begin)
+        """For messages. It has no password."""
         self._writer = self.engine.execution_options(writes=True)
         # SQLite makes waiting writers sleep and try again, which starves some; a lock lets them queue.
         self._turn = threading.Lock()
@@ -30,7 +31,7 @@ class Database:
             self._migrate()
         except (DatabaseError, InputError) as error:
             self.close()
-            raise InputError(f"{path}: {getattr(error, 'orig', error)}") from error
+            raise InputError(f"{self.name}: {getattr(error, 'orig', error)}") from error
 
     def read(self) -> Session:
         return Session(self.engine, expire_on_commit=False)
@@ -44,6 +45,9 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
+    def _before_migration(self, version: str) -> None:
+        """A subclass may keep a copy of the data as it is at `version`."""
+
     def _migrate(self) -> None:
         known = sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("*.py"))
         with self.engine.connect() as connection:
@@ -54,6 +58,9 @@ class Database:
         if version is not None and version not in known:
             raise InputError("it was made by a newer version of webdp; upgrade webdp to open it")
 
+        if version is not None:
+            self._before_migration(version)
+
         from alembic import command
         from alembic.config import Config
 
@@ -61,17 +68,3 @@ class Database:
             config = Config(attributes={"connection": connection})
             config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
             command.upgrade(config, "head")
-
-
-def _configure(connection: sqlite3.Connection, _: object) -> None:
-    # Python's sqlite3 would begin transactions itself, and only at the first write.
-    connection.isolation_level = None
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
-        connection.execute(f"PRAGMA {pragma}")
-
-
-def _begin(connection: Connection) -> None:
-    """A writer takes the lock at once: a reader that turns into one cannot wait for it, and fails."""
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    )

@@ -26,6 +26,7 @@ class Who(Enum):
 PERMISSIONS = {
     "static": Who.ANYONE,
     "editor_script": Who.ANYONE,
+    "health.check": Who.ANYONE,
     "language.choose": Who.ANYONE,
     "language.strings": Who.SIGNED_IN,
     "accounts.sign_in": Who.ANYONE,

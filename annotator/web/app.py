@@ -32,6 +32,8 @@ _SCREENS = (
     "releases",
     "parsers",
     "localising",
+    "health",
+    "api",
 )
 """The modules of this package that have a blueprint, `views`."""
 UPLOAD_BYTES = 500 * MEGABYTE

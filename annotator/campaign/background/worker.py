@@ -8,6 +8,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from annotator.campaign.background import jobs, schedule
+from annotator.campaign.recovery import backups
 from annotator.campaign.workspace import Workspace
 from annotator.capture import limits
 from annotator.capture.browser import Browser
@@ -44,6 +45,7 @@ def _keep_schedule(workspace: Workspace, stop: threading.Event) -> None:
         for project_id, kind in due:
             with workspace.write() as session:
                 schedule.request(session, project_id, kind)
+        backups.make_if_due(workspace)
         indexing.catch_up(workspace)
         indexing.catch_up_pages(workspace, seconds=1)
         stop.wait(_SCHEDULE_SECONDS)

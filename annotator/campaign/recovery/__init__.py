@@ -1,0 +1,1 @@
+"""Backups, restoring, and moving an installation to another database."""

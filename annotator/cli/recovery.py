@@ -1,0 +1,5 @@
+"""Commands that copy the whole database."""
+
+import click
+
+COMMANDS: tuple[click.Command, ...] = ()

@@ -1,0 +1,8 @@
+"""Failed sign-ins."""
+
+revision = "0010"
+down_revision = "0009"
+
+
+def upgrade() -> None:
+    pass
