@@ -12,7 +12,7 @@ from markupsafe import Markup
 from annotator.campaign import pages
 from annotator.campaign.labelling import tour as tour_page
 from annotator.campaign.labelling import work
-from annotator.campaign.queues import queue
+from annotator.campaign.queues import handouts, queue
 from annotator.capture.snapshot import ASSET_FOLDER, CONTENT_POLICY, asset_type
 from annotator.discourse.schema import WEBDP, Relation, Schema
 from annotator.web import access, language
@@ -35,6 +35,7 @@ def show() -> ResponseReturnValue:
     response = page_editor(
         skipped=queue.skip_reason(reader(), page.id, user.id),
         left=just_left(),
+        is_marked=handouts.given_as(reader(), page.id, user.id) == "practice",
         **msgspec.structs.asdict(work.load(reader(), project, page, user.id)),
     )
     # The editor of the page before fetches this one ahead of time, at an address that is used once.

@@ -86,7 +86,7 @@ export function aligning({ editor }) {
     {
       name: "split",
       keys: ["Slash", "NumpadDivide"],
-      label: t("Split"),
+      label: t("Split block"),
       hint: t("Split this block in two"),
       enabled: () => editor.selected.length === 1,
       refusal: t("Select one block to split."),
