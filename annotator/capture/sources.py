@@ -63,7 +63,10 @@ def from_url(url: str) -> Source:
 
 
 def name_for(url: str) -> str:
-    host, path = host_of(url), PurePosixPath(unquote(re.sub(r"(?i);jsessionid=[^/;]*", "", urlsplit(url).path)))
+    host, path = (
+        host_of(url),
+        PurePosixPath(unquote(re.sub(r"(?i);jsessionid=[^/;]*", "", urlsplit(url).path))),
+    )
     if path.suffix.lower() in (*HTML_SUFFIXES, ".php", ".aspx"):
         path = path.parent if path.stem == "index" else path.parent / path.stem
     return file_name(path.name or host)

@@ -42,7 +42,7 @@ def test_mixed_arabic_and_latin_keeps_its_order(editor: Editor) -> None:
 
 def test_a_split_point_can_be_clicked(editor: Editor) -> None:
     editor.go_to(FIRST)
-    editor.page.get_by_role("button", name="Split", exact=True).click()
+    editor.page.get_by_role("button", name="Split block", exact=True).click()
     editor.page.locator("#split-head").click(position={"x": 1, "y": 8})
     editor.page.get_by_role("button", name="Split here").click()
     assert "B" in editor.saved()
