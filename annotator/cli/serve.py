@@ -1,27 +1,27 @@
 """Running the web app and its worker."""
 
-import os
-import signal
+import gc
+import logging
 import socket
-import subprocess
-import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 import click
 
-from annotator.cli import options
+from annotator.cli import children, logs, options
 from annotator.discourse.errors import InputError
 
 if TYPE_CHECKING:
     from annotator.campaign import Workspace
 
-_THREADS = 8
-_RESTART_SECONDS = 2
+_HEAD_START_SECONDS = 0.3
+"""The first page is answered before the worker and the parser compete with it."""
+_log = logging.getLogger(__name__)
+_as_child = click.option("--until-input-ends", is_flag=True, hidden=True)
 
 
 @click.command()
@@ -36,62 +36,125 @@ _RESTART_SECONDS = 2
     default="",
     help="The address that people use, if it is not this machine's own.",
 )
+@click.option(
+    "--processes",
+    type=click.IntRange(1, 64),
+    default=1,
+    envvar="WEBDP_PROCESSES",
+    show_default=True,
+    help="How many answer requests.",
+)
+@click.option("--no-worker", is_flag=True, help="Leave the jobs to `webdp worker`.")
+@logs.level
 @options.delay
 @options.offline
 @options.data
-def serve(port: int, demo: bool, host: str, url: str, delay: float, offline: bool, data: Path | None) -> None:
+def serve(
+    *,
+    port: int,
+    demo: bool,
+    host: str,
+    url: str,
+    processes: int,
+    no_worker: bool,
+    log_level: str,
+    delay: float,
+    offline: bool,
+    data: Path | None,
+) -> None:
     """Run the web app, with its worker."""
-    import logging
-
-    from waitress.server import create_server
-
-    from annotator.web.app import UPLOAD_BYTES, create_app
-
     public = urlsplit(url)
     if url and (public.scheme not in ("http", "https") or not public.hostname):
         raise InputError(f"--url is {url}, but must be like https://example.org/webdp")
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    logs.begin("server", log_level)
+    gc.disable()
     with _listening(host, port) as listener, options.open_workspace(data) as workspace:
-        address = url.rstrip("/") or f"http://127.0.0.1:{listener.getsockname()[1]}"
-        greeting = _greeting(workspace, address, demo)
-        server = create_server(
-            create_app(workspace, url),
-            sockets=[listener],
-            threads=_THREADS,
-            url_prefix=public.path.rstrip("/"),
-            url_scheme=public.scheme or "http",
-            max_request_body_size=UPLOAD_BYTES,
-        )
-        with _worker_beside(
-            ["--data", str(workspace.folder), "--delay", str(delay), *["--offline"] * offline]
-        ):
+        port = listener.getsockname()[1]
+        greeting = _greeting(workspace, url.rstrip("/") or f"http://127.0.0.1:{port}", demo)
+        stop = children.stop_signal()
+        shared = ["--data", str(workspace.folder), "--log-level", log_level]
+        if processes == 1:
+            answer, beside = _prepare(workspace, listener, url, stop), []
+        else:
+            gc.enable()
+            answer = partial(_hold, listener, stop)
+            web = ["web-process", "--socket", str(listener.fileno()), "--url", url, *shared]
+            beside = [
+                _later(0, children.keep_running, web, stop, [listener.fileno()]) for _ in range(processes)
+            ]
+        if not no_worker:
+            working = ["worker", "--delay", str(delay), *["--offline"] * offline, *shared]
+            beside.append(_later(_HEAD_START_SECONDS, children.keep_running, working, stop))
+        try:
+            _log.info("Listening on %s:%d", host, port)
             click.echo(f"{greeting}\n\nThe data is in {workspace.folder}. Ctrl+C stops the server.")
-            threading.Thread(target=_warm_up, daemon=True).start()
-            server.run()
+            answer()
+        finally:
+            stop.set()
+            for thread in beside:
+                thread.join()
+    _log.info("Stopped")
+
+
+@click.command(hidden=True)
+@click.option("--socket", "descriptor", type=int, required=True)
+@click.option("--url", default="")
+@_as_child
+@logs.level
+@options.data
+def web_process(descriptor: int, url: str, until_input_ends: bool, log_level: str, data: Path | None) -> None:
+    """One of the processes of `serve --processes`, on the socket that they share."""
+    logs.begin("web", log_level)
+    stop = children.stop_signal(with_parent=until_input_ends)
+    gc.disable()
+    with socket.socket(fileno=descriptor) as listener, options.open_workspace(data) as workspace:
+        answer = _prepare(workspace, listener, url, stop)
+        _log.info("Started")
+        answer()
 
 
 @click.command()
-@click.option("--until-input-ends", is_flag=True, hidden=True)
+@_as_child
+@logs.level
 @options.delay
 @options.offline
 @options.data
-def worker(until_input_ends: bool, delay: float, offline: bool, data: Path | None) -> None:
+def worker(until_input_ends: bool, log_level: str, delay: float, offline: bool, data: Path | None) -> None:
     """Run a worker alone: it captures and imports what is added in the browser."""
+    logs.begin("worker", log_level)
+    stop = children.stop_signal(with_parent=until_input_ends)
+
     from annotator.campaign.background.worker import run
 
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
-
-    def stop_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        stop.set()
-
-    if until_input_ends:
-        threading.Thread(target=stop_with_parent, daemon=True).start()
     with options.open_workspace(data) as workspace:
+        _log.info("Started")
         run(workspace, options.network(offline, delay=delay), stop)
+    _log.info("Stopped")
+
+
+def _prepare(
+    workspace: "Workspace", listener: socket.socket, url: str, stop: threading.Event
+) -> Callable[[], None]:
+    """What starting makes is never garbage, so the collector is off until here, and then leaves it alone."""
+    from annotator.web import serving
+    from annotator.web.app import create_app
+
+    app = create_app(workspace, url)
+    gc.freeze()
+    gc.enable()
+    _later(_HEAD_START_SECONDS, _load_parser)
+    return partial(serving.run, app, listener, url, stop)
+
+
+def _hold(listener: socket.socket, stop: threading.Event) -> None:
+    stop.wait()
+    listener.close()
+
+
+def _later(seconds: float, work: Callable[..., None], *arguments: object) -> threading.Timer:
+    timer = threading.Timer(seconds, work, arguments)
+    timer.start()
+    return timer
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -120,32 +183,11 @@ def _greeting(workspace: "Workspace", address: str, demo: bool) -> str:
     return f"Open this link to label a sample page:\n\n  {address}/join/{guest}?next={page}{own}"
 
 
-def _warm_up() -> None:
-    """Load the parser now, and not at the first correction."""
+def _load_parser() -> None:
+    """Now, and not at the first correction."""
     from annotator.parsing.tree import Parser
 
     Parser.bundled()
 
 
-@contextmanager
-def _worker_beside(arguments: list[str]) -> Iterator[None]:
-    """The worker is a process, as a busy thread would slow every save. It ends even if this is killed."""
-    command = [sys.executable, "-P", "-m", "annotator.cli", "worker", "--until-input-ends", *arguments]
-    stop = threading.Event()
-
-    def supervise() -> None:
-        while not stop.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
-                while not stop.wait(_RESTART_SECONDS) and child.poll() is None:
-                    pass
-
-    supervisor = threading.Thread(target=supervise)
-    supervisor.start()
-    try:
-        yield
-    finally:
-        stop.set()
-        supervisor.join()
-
-
-COMMANDS = (serve, worker)
+COMMANDS = (serve, web_process, worker)

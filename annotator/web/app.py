@@ -10,7 +10,7 @@ from flask_wtf import CSRFProtect
 from annotator.campaign import Workspace
 from annotator.capture.limits import MEGABYTE
 from annotator.resources import STATIC
-from annotator.web import access, context, errors, localising, navigation, static_files
+from annotator.web import access, context, errors, health, localising, navigation, request_log, static_files
 
 _SCREENS = (
     "accounts",
@@ -67,6 +67,8 @@ def create_app(workspace: Workspace, public_url: str = "") -> Flask:
         PUBLIC_ORIGIN=f"{public.scheme}://{public.netloc}" if public_url else "",
     )
     context.init_app(app, workspace)
+    request_log.init_app(app)
+    health.init_app(app)
     access.init_app(app)
     # After the check of access, so that someone who is signed out is told so, and not that a token is stale.
     CSRFProtect(app)
