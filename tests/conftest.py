@@ -1,6 +1,9 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
+from support import databases
 from support.server import Server
 from support.site import Site
 
@@ -19,6 +22,34 @@ def _own_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("WEBDP_DELAY", "0")
     for name in ("WEBDP_URL", "WEBDP_LOCAL_HOSTS"):
         monkeypatch.delenv(name, raising=False)
+
+
+def pytest_configure(config):
+    # Here, since a fixture that outlives one test is made before that test's settings.
+    for name in ("WEBDP_DATABASE_URL", "WEBDP_QUEUE_URL"):
+        os.environ.pop(name, None)
+    config.addinivalue_line("markers", "sqlite: it uses SQLite, whatever servers the tests are given")
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    """Makes databases on the server at WEBDP_TEST_DATABASE_URL. Without one, the test is skipped."""
+    if not databases.SERVER:
+        pytest.skip("WEBDP_TEST_DATABASE_URL is not set")
+    with databases.Maker() as maker:
+        yield maker
+
+
+@pytest.fixture(autouse=True)
+def _own_servers(request, monkeypatch):
+    """Given servers to test on, each test has a new database, and with it a queue of its own."""
+    if not databases.SERVER or request.node.get_closest_marker("sqlite"):
+        yield
+        return
+    with request.getfixturevalue("postgresql").database() as url:
+        monkeypatch.setenv("WEBDP_DATABASE_URL", url)
+        monkeypatch.setenv("WEBDP_QUEUE_URL", os.environ.get("WEBDP_TEST_QUEUE_URL", ""))
+        yield
 
 
 @pytest.fixture

@@ -2,12 +2,20 @@
 
 import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
+
+from sqlalchemy.orm import Session
 
 from annotator.discourse.errors import naming
 from annotator.store.database import Database
 from annotator.store.models import Setting
+
+if TYPE_CHECKING:
+    from annotator.campaign.background.carrier import Carrier
 
 DATABASE_FILE = "webdp.sqlite"
 
@@ -22,9 +30,28 @@ class Workspace(Database):
         self.folder, url = folder, database_url()
         with naming(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not url:
+            if not url and not (folder / DATABASE_FILE).exists():
                 (folder / DATABASE_FILE).touch(mode=0o600)
         super().__init__(url or folder / DATABASE_FILE)
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """Workers hear of the jobs that it queued once it has committed."""
+        with super().write() as session:
+            yield session
+        if queued := session.info.get("queued"):
+            self.carrier.send(job.id for job in queued)
+
+    @cached_property
+    def carrier(self) -> "Carrier":
+        from annotator.campaign.background.carrier import Carrier
+
+        return Carrier(self)
+
+    def close(self) -> None:
+        if "carrier" in vars(self):
+            self.carrier.close()
+        super().close()
 
     def _before_migration(self, version: str) -> None:
         from annotator.campaign.recovery import backups
@@ -39,6 +66,9 @@ class Workspace(Database):
 
     def secret(self, name: str) -> str:
         """A random value that is made at its first use, and stays."""
+        with self.read() as session:
+            if setting := session.get(Setting, name):
+                return setting.value
         with self.write() as session:
             setting = session.get(Setting, name) or Setting(name=name, value=secrets.token_hex(32))
             session.add(setting)

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import inspect, text
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Column, Connection, MetaData, PrimaryKeyConstraint, String, Table
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.orm import Session
 
 from annotator.discourse.errors import InputError
 from annotator.resources import MIGRATIONS
-from annotator.store.engines import open_engine
+from annotator.store.engines import open_engine, version_in, version_of_file
+from annotator.store.models import Base
 
 
 class Database:
@@ -28,10 +29,10 @@ class Database:
         # SQLite makes waiting writers sleep and try again, which starves some; a lock lets them queue.
         self._turn = threading.Lock()
         try:
-            self._migrate()
-        except (DatabaseError, InputError) as error:
+            self._migrate(place)
+        except (DBAPIError, InputError) as error:
             self.close()
-            raise InputError(f"{self.name}: {getattr(error, 'orig', error)}") from error
+            raise InputError(f"{self.name}: {self.explain(error)}") from error
 
     def read(self) -> Session:
         return Session(self.engine, expire_on_commit=False)
@@ -45,26 +46,61 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
+    def explain(self, error: Exception) -> str:
+        """One line on why the database cannot be used, with no statement and no password."""
+        cause = str(getattr(error, "orig", error)).partition("\n")[0].rpartition("failed: ")[2]
+        if self.engine.dialect.name == "sqlite" or not isinstance(error, DBAPIError):
+            return cause
+        return (
+            f"{' '.join(cause.removeprefix('FATAL:').split())}; check that PostgreSQL is running, "
+            "and that the URL names a database that its user owns (`createdb` makes one)"
+        )
+
     def _before_migration(self, version: str) -> None:
-        """A subclass may keep a copy of the data as it is at `version`."""
+        """A subclass may keep a copy of the data as it is at `version`. It can read, but not write."""
 
-    def _migrate(self) -> None:
-        known = sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("*.py"))
-        with self.engine.connect() as connection:
-            is_new = not inspect(connection).has_table("alembic_version")
-            version = None if is_new else connection.scalar(text("SELECT version_num FROM alembic_version"))
-        if version == known[-1]:
+    def _migrate(self, place: Path | str) -> None:
+        if isinstance(place, Path):
+            version = version_of_file(place)
+        else:
+            with self.engine.connect() as connection:
+                version = version_in(connection)
+        if _is_current(version):
             return
-        if version is not None and version not in known:
-            raise InputError("it was made by a newer version of webdp; upgrade webdp to open it")
-
-        if version is not None:
-            self._before_migration(version)
-
-        from alembic import command
-        from alembic.config import Config
-
         with self._writer.begin() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
+            # Another process may have done it while this one waited for the lock.
+            version = version_in(connection)
+            if version is None:
+                _create(connection)
+            elif not _is_current(version):
+                self._before_migration(version)
+                upgrade(connection)
+
+
+def upgrade(connection: Connection, version: str = "head") -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, version)
+
+
+def _versions() -> list[str]:
+    return sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("*.py"))
+
+
+def _is_current(version: str | None) -> bool:
+    known = _versions()
+    if version is not None and version not in known:
+        raise InputError("it was made by a newer version of webdp; upgrade webdp to open it")
+    return version == known[-1]
+
+
+def _create(connection: Connection) -> None:
+    """The tables that the migrations would make, without the time that Alembic takes to load."""
+    key = PrimaryKeyConstraint("version_num", name="alembic_version_pkc")
+    stamp = Table("alembic_version", MetaData(), Column("version_num", String(32)), key)
+    Base.metadata.create_all(connection, checkfirst=False)
+    stamp.create(connection, checkfirst=True)
+    connection.execute(stamp.insert().values(version_num=_versions()[-1]))

@@ -1,20 +1,61 @@
-"""What differs between SQLite and PostgreSQL: connecting, and taking the one write lock."""
+"""What differs between SQLite and PostgreSQL: connecting, taking the one write lock, and the clock."""
 
 import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
+from time import monotonic, sleep
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
+from sqlalchemy.orm import Session
 
 from annotator.discourse.errors import InputError
+from annotator.store.models import now
 
 _BUSY_SECONDS = 60
-_WRITE_LOCK = 0x77656264
+_WRITE_LOCK, _CHORES_LOCK = 0x77656264, 0x77656265
+_VERSION = "SELECT version_num FROM alembic_version"
 
 
 def open_engine(place: Path | str) -> Engine:
     """For an SQLite file, or a PostgreSQL URL. With the option `writes`, a transaction has the write lock."""
     return _sqlite(place) if isinstance(place, Path) else _postgresql(place)
+
+
+def version_in(connection: Connection) -> str | None:
+    """The last migration that the database has had, or None if it is new."""
+    has_tables = connection.dialect.has_table(connection, "alembic_version")
+    return connection.scalar(text(_VERSION)) if has_tables else None
+
+
+def version_of_file(path: Path) -> str | None:
+    """It changes no byte of the file, as an engine would by starting a log or by folding one in."""
+    mode = "ro" if _log_of(path).exists() else "rw"
+    address = f"{path.absolute().as_uri()}?mode={mode}"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, _BUSY_SECONDS, uri=True)) as connection:
+        return next((version for (version,) in connection.execute(_VERSION)), None)
+    return None
+
+
+def shared_time(session: Session) -> datetime:
+    """The time that all machines agree on, whatever their own clocks say."""
+    if session.get_bind().dialect.name == "sqlite":
+        return now()
+    time: datetime = session.scalars(select(func.timezone("UTC", func.clock_timestamp()))).one()
+    return time
+
+
+@contextmanager
+def chores_turn(engine: Engine) -> Iterator[bool]:
+    """Whether this process alone is at the scheduled work. One that dies loses its turn at once."""
+    if engine.dialect.name == "sqlite":
+        yield True
+        return
+    with engine.connect() as connection:
+        yield bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_CHORES_LOCK))))
 
 
 def _sqlite(path: Path) -> Engine:
@@ -25,15 +66,52 @@ def _sqlite(path: Path) -> Engine:
     def configure(connection: sqlite3.Connection, _: object) -> None:
         # Python's sqlite3 would begin transactions itself, and only at the first write.
         connection.isolation_level = None
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        _start_log(connection)
+        for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         """A writer takes the lock at once: a reader that turns into one cannot wait for it, and fails."""
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if _writes(connection) else "BEGIN")
+        if _writes(connection):
+            with _next_in_line(path):
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql("BEGIN")
 
     return engine
+
+
+def _start_log(connection: sqlite3.Connection) -> None:
+    """SQLite does not wait for the lock that this takes in a new file."""
+    deadline = monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or monotonic() > deadline:
+                raise
+            sleep(0.01)
+
+
+@contextmanager
+def _next_in_line(path: Path) -> Iterator[None]:
+    """SQLite's waiting writers sleep, so a busy process would take the lock again and again before them.
+
+    This locks the log, since SQLite does not, and closing a file that it has locked would drop its locks.
+    """
+    with ExitStack() as held:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.flock(held.enter_context(_log_of(path).open("rb", buffering=0)), fcntl.LOCK_EX)
+        yield
+
+
+def _log_of(path: Path) -> Path:
+    return Path(f"{path}-wal")
 
 
 def _postgresql(address: str) -> Engine:
@@ -41,9 +119,18 @@ def _postgresql(address: str) -> Engine:
         url = make_url(address)
     except (ArgumentError, ValueError):
         url = None
-    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
-        raise InputError("A database's URL is like postgresql://user:password@host/name.")
-    engine = create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, max_overflow=-1)
+    # An @ further on is the rest of a password, which messages would show.
+    if not url or url.get_backend_name() not in ("postgresql", "postgres") or "@" in (url.host or ""):
+        raise InputError(
+            "A database's URL is like postgresql://user:password@host/name, with %40 for an @ in the password."
+        )
+    try:
+        from annotator.store import postgresql
+    except ImportError as error:
+        raise InputError(
+            "PostgreSQL's driver is not installed; run: pip install 'webdp-annotator[cluster]'"
+        ) from error
+    engine = postgresql.engine_for(url, _BUSY_SECONDS)
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

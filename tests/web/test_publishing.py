@@ -91,7 +91,9 @@ def test_drafts_go_out_only_when_asked_for_apart_and_without_suggestions(campaig
 
 def test_a_damaged_page_is_named_and_the_rest_go_out(campaign, workspace, webdp, tmp_path):
     with workspace.write() as session:
-        session.execute(text("UPDATE revisions SET tree = x'00', blocks = x'00' WHERE annotation_id = 2"))
+        session.execute(
+            text("UPDATE revisions SET tree = :b, blocks = :b WHERE annotation_id = 2"), {"b": b"0"}
+        )
     for name in ("webdocs", "jsonl", "archive"):
         assert (
             "damaged: ferry." in webdp("export", tmp_path / name, "--format", name, *IN_IT, status=1).stderr

@@ -241,7 +241,9 @@ def test_a_damaged_tree_is_named_and_the_rest_is_measured(workspace, person, sub
     for name in ("Ann", "Bo"):
         submit(name, "tunnel", story(subject="tunnel"))
     with workspace.write() as session:
-        session.execute(text("UPDATE revisions SET tree = x'00', blocks = x'00' WHERE annotation_id = 1"))
+        session.execute(
+            text("UPDATE revisions SET tree = :b, blocks = :b WHERE annotation_id = 1"), {"b": b"0"}
+        )
         session.execute(update(StoredOutline).values(outline=b"?"))
         session.execute(delete(Sieve).filter_by(annotation_id=1))
     lee = person("Lee")

@@ -1,16 +1,19 @@
 """The job queue. A job is a row; a worker holds a lease on it, and finishes it with its result."""
 
+import logging
 import secrets
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Literal
 
 import msgspec
-from sqlalchemy import ColumnElement, delete, func, select, update
+from sqlalchemy import ColumnElement, delete, func, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from annotator.pipeline.batches import Outcome
 from annotator.store import blobs
-from annotator.store.models import Blob, Job, JobState, now
+from annotator.store.engines import shared_time
+from annotator.store.models import Blob, Job, JobState
 
 Kind = Literal["url", "upload", "saved", "import", "train", "rank"]
 """An upload is opened to find its pages, and each of them is then a "saved" job."""
@@ -19,6 +22,7 @@ LEASE = timedelta(seconds=20)
 _MOST_ATTEMPTS = 3
 _SHOWN = 200
 _OPEN: tuple[JobState, ...] = ("queued", "running")
+_log = logging.getLogger(__name__)
 
 
 def enqueue(
@@ -32,7 +36,7 @@ def enqueue(
 ) -> None:
     key = None if upload is None else blobs.put(session, upload, prefix="upload:")
     fields = {"label": label, "upload_key": key, "options": msgspec.to_builtins(options)}
-    session.add(Job(project_id=project_id, kind=kind, batch=batch or new_batch(), **fields))
+    _queue(session, Job(project_id=project_id, kind=kind, batch=batch or new_batch(), **fields))
 
 
 def new_batch() -> str:
@@ -43,7 +47,7 @@ def follow_up(session: Session, job: Job, kind: Kind, label: str, **options: obj
     """Queue something that a job led to, with the job's own options."""
     key = job.upload_key if kind == "saved" else None
     fields = {"label": label, "upload_key": key, "options": {**job.options, **msgspec.to_builtins(options)}}
-    session.add(Job(project_id=job.project_id, kind=kind, batch=job.batch, **fields))
+    _queue(session, Job(project_id=job.project_id, kind=kind, batch=job.batch, **fields))
 
 
 def remark(session: Session, job: Job, outcome: Outcome) -> None:
@@ -60,36 +64,50 @@ def urls_of(session: Session, batch: str) -> list[tuple[str, JobState]]:
     ]
 
 
-def waiting(session: Session) -> Job | None:
-    """The oldest job that is queued, or whose worker has died."""
-    queued = select(Job).where(Job.state == "queued").order_by(Job.id)
-    abandoned = select(Job).where(Job.state == "running", Job.leased_until < now())
-    return session.scalar(abandoned.limit(1)) or session.scalar(queued.limit(1))
+def waiting(session: Session, job_id: int | None = None) -> Job | None:
+    """The oldest job that is queued, or whose worker has died; or the given one, if it is such."""
+    chosen = (select(Job) if job_id is None else select(Job).filter_by(id=job_id)).order_by(Job.id).limit(1)
+    abandoned = chosen.where(Job.state == "running", Job.leased_until < shared_time(session))
+    return session.scalar(abandoned) or session.scalar(chosen.where(Job.state == "queued"))
 
 
-def claim(session: Session) -> Job | None:
-    while job := waiting(session):
+def claim(session: Session, job_id: int | None = None) -> Job | None:
+    while job := waiting(session, job_id):
         if job.attempts < _MOST_ATTEMPTS:
-            job.state, job.leased_until, job.attempts = "running", now() + LEASE, job.attempts + 1
+            job.state, job.attempts = "running", job.attempts + 1
+            job.leased_until = shared_time(session) + LEASE
             return job
         job.state, job.message = "failed", f"{job.label}: the worker stopped each time that it tried this"
+        _log.warning("Job %s is given up: its worker stopped %s times", job.id, job.attempts)
     return None
 
 
-def renew(session: Session, job_ids: list[int]) -> None:
-    session.execute(update(Job).where(Job.id.in_(job_ids)).values(leased_until=now() + LEASE))
+def renew(session: Session, claimed: Collection[Job]) -> None:
+    if claimed:
+        session.execute(update(Job).where(_held(claimed)).values(leased_until=shared_time(session) + LEASE))
 
 
-def release(session: Session, job_ids: list[int]) -> None:
+def release(session: Session, claimed: Collection[Job]) -> None:
     """Put jobs back, for a worker that is asked to stop."""
-    running = update(Job).where(Job.id.in_(job_ids), Job.state == "running")
-    session.execute(running.values(state="queued", attempts=Job.attempts - 1))
+    _queue_again(session, _held(claimed), attempts=Job.attempts - 1)
+
+
+def stumble(session: Session, job: Job, failure: Outcome) -> None:
+    """For an error that may not come again: the job fails only if this was its last attempt."""
+    if job.attempts < _MOST_ATTEMPTS:
+        _queue_again(session, _held([job]))
+    elif is_held(session, job):
+        finish(session, job, failure)
 
 
 def is_held(session: Session, job: Job) -> bool:
     """Whether a claim still stands: the job was neither cancelled nor given to another worker."""
-    query = select(Job.id).filter_by(id=job.id, state="running", attempts=job.attempts)
-    return session.scalar(query) is not None
+    return session.scalar(select(Job.id).where(_held([job]))) is not None
+
+
+def _held(claimed: Collection[Job]) -> ColumnElement[bool]:
+    claims = [(job.id, job.attempts) for job in claimed]
+    return (Job.state == "running") & tuple_(Job.id, Job.attempts).in_(claims)
 
 
 def finish(session: Session, job: Job, outcome: Outcome) -> None:
@@ -140,11 +158,13 @@ def counts(session: Session, project_id: int) -> dict[JobState, int]:
 
 
 def cancel(session: Session, project_id: int) -> None:
-    _move(session, project_id, _OPEN, "cancelled")
+    chosen = update(Job).where(_adding_to(project_id), Job.state.in_(_OPEN))
+    session.execute(chosen.values(state="cancelled", message="", attempts=0))
 
 
 def retry(session: Session, project_id: int) -> None:
-    _move(session, project_id, ("failed", "cancelled"), "queued")
+    ended = Job.state.in_(("failed", "cancelled")) & (Job.kind != "remark")
+    _queue_again(session, _adding_to(project_id) & ended, message="", attempts=0)
 
 
 def clear(session: Session, project_id: int) -> None:
@@ -153,9 +173,14 @@ def clear(session: Session, project_id: int) -> None:
     _drop_unused_uploads(session)
 
 
-def _move(session: Session, project_id: int, states: tuple[JobState, ...], state: JobState) -> None:
-    chosen = update(Job).where(_adding_to(project_id), Job.state.in_(states), Job.kind != "remark")
-    session.execute(chosen.values(state=state, message="", attempts=0))
+def _queue(session: Session, job: Job) -> None:
+    session.add(job)
+    session.info.setdefault("queued", []).append(job)
+
+
+def _queue_again(session: Session, which: ColumnElement[bool], **values: object) -> None:
+    moved = session.execute(update(Job).where(which).values(state="queued", **values).returning(Job.id))
+    session.info.setdefault("queued", []).extend(sorted(moved))
 
 
 def _drop_unused_uploads(session: Session) -> None:

@@ -2,17 +2,22 @@
 
 import logging
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from annotator.campaign.background import jobs, schedule
-from annotator.campaign.recovery import backups
+from sqlalchemy.exc import OperationalError
+
+from annotator.campaign.background import chores, jobs
 from annotator.campaign.workspace import Workspace
 from annotator.capture import limits
 from annotator.capture.browser import Browser
 from annotator.capture.guard import Network
+from annotator.capture.snapshot import Snapshot
+from annotator.capture.sources import Resource, Source
 from annotator.discourse.errors import InputError
 from annotator.pipeline.batches import Outcome
 from annotator.store.models import Job
@@ -21,66 +26,108 @@ if TYPE_CHECKING:
     from annotator.campaign.background.tasks import Tasks
 
 _POLL_SECONDS = 0.2
-_SCHEDULE_SECONDS = 5
 _BROWSER_IDLE_SECONDS = 30
+_log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 
 def run(workspace: Workspace, network: Network, stop: threading.Event) -> None:
     """Work until `stop` is set. The parser is loaded at the first job, and Chromium runs only around jobs."""
-    threading.Thread(target=_keep_schedule, args=(workspace, stop), daemon=True).start()
+    threading.Thread(target=chores.keep_doing, args=(workspace, stop), daemon=True).start()
+    worker = _Worker(workspace, stop)
     while not stop.wait(_POLL_SECONDS):
-        if _has_work(workspace):
+        if job := worker.take():
             from annotator.campaign.background.tasks import Tasks
 
-            with ThreadPoolExecutor(limits.TABS) as pool, ExitStack() as cleanup, Browser(network) as browser:
-                _work(workspace, Tasks(workspace, browser, cleanup), pool, stop)
+            with ThreadPoolExecutor(limits.TABS) as pool, ExitStack() as cleanup, _Steady(network) as browser:
+                worker.work(job, Tasks(workspace, browser, cleanup), pool)
 
 
-def _keep_schedule(workspace: Workspace, stop: threading.Event) -> None:
-    from annotator.campaign.measuring import indexing
+class _Worker:
+    def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
+        self._workspace, self._stop = workspace, stop
+        self._troubles = chores.Troubles(workspace)
+        self._running: dict[Future[None], Job] = {}
+        self._renewed = 0.0
+        self._has_stumbled = False
 
-    while not stop.is_set():
-        with workspace.read() as session:
-            due = schedule.due(session)
-        for project_id, kind in due:
-            with workspace.write() as session:
-                schedule.request(session, project_id, kind)
-        backups.make_if_due(workspace)
-        indexing.catch_up(workspace)
-        indexing.catch_up_pages(workspace, seconds=1)
-        stop.wait(_SCHEDULE_SECONDS)
+    def take(self, *, has_room: bool = True) -> Job | None:
+        """Claim a job if one waits, and renew the leases of those in hand when that is due."""
+        with self._troubles.surviving("Taking jobs"):
+            job_id = self._workspace.carrier.receive() if has_room else None
+            if job_id or (self._running and monotonic() - self._renewed > jobs.LEASE.total_seconds() / 4):
+                with self._workspace.write() as session:
+                    jobs.renew(session, self._running.values())
+                    job = jobs.claim(session, job_id) if job_id else None
+                self._renewed = monotonic()
+                return job
+        return None
 
-
-def _has_work(workspace: Workspace) -> bool:
-    with workspace.read() as session:
-        return jobs.waiting(session) is not None
-
-
-def _work(workspace: Workspace, tasks: "Tasks", pool: ThreadPoolExecutor, stop: threading.Event) -> None:
-    running: dict[Future[None], int] = {}
-    renewed = monotonic()
-    while not stop.is_set() and (running or monotonic() - renewed < _BROWSER_IDLE_SECONDS):
-        running = {future: job_id for future, job_id in running.items() if not future.done()}
-        has_room = len(running) < limits.TABS and _has_work(workspace)
-        if has_room or (running and monotonic() - renewed > jobs.LEASE.total_seconds() / 4):
-            with workspace.write() as session:
-                jobs.renew(session, list(running.values()))
-                job = jobs.claim(session) if has_room else None
-            renewed = monotonic()
+    def work(self, job: Job | None, tasks: "Tasks", pool: ThreadPoolExecutor) -> None:
+        """Until it has been idle for a while, or an unexpected error calls for a new browser."""
+        self._has_stumbled = False
+        while True:
             if job:
-                running[pool.submit(_attempt, tasks, job, stop)] = job.id
+                self._running[pool.submit(self._attempt, tasks, job)] = job
+            if self._stop.wait(0 if job else _POLL_SECONDS / 4):
+                break
+            self._running = {future: each for future, each in self._running.items() if not future.done()}
+            if not self._running and (
+                self._has_stumbled or monotonic() - self._renewed > _BROWSER_IDLE_SECONDS
+            ):
+                return
+            job = self.take(has_room=len(self._running) < limits.TABS and not self._has_stumbled)
+        with self._troubles.surviving("Putting jobs back"), self._workspace.write() as session:
+            jobs.release(session, self._running.values())
+
+    def _attempt(self, tasks: "Tasks", job: Job) -> None:
+        name, began = f"Job {job.id} ({job.kind}, project {job.project_id})", monotonic()
+        _log.info("%s started, attempt %s", name, job.attempts)
+        try:
+            self._do(tasks, job, name)
+            with self._workspace.read() as session:
+                ended = session.get(Job, job.id)
+        except OperationalError as error:
+            _log.error("%s is left until its lease ends: %s", name, self._workspace.explain(error))
+            return
+        state, seconds = ended.state if ended else "done", monotonic() - began
+        if ended and state == "failed":
+            _log.warning("%s failed after %.1f s: %r", name, seconds, ended.message)
         else:
-            stop.wait(_POLL_SECONDS / 4)
-    with workspace.write() as session:
-        jobs.release(session, list(running.values()))
+            _log.info("%s ended after %.1f s, and is %s", name, seconds, state)
+
+    def _do(self, tasks: "Tasks", job: Job, name: str) -> None:
+        try:
+            tasks.run(job)
+        except InputError as error:
+            tasks.finish(job, Outcome.of(error))
+        except OperationalError:
+            raise
+        except Exception:
+            if not self._stop.is_set():
+                _log.exception("%s met an unexpected error", name)
+                self._has_stumbled = True
+                failure = Outcome("failed", f"{job.label}: an unexpected error; the server's log has it")
+                with self._workspace.write() as session:
+                    jobs.stumble(session, job, failure)
 
 
-def _attempt(tasks: "Tasks", job: Job, stop: threading.Event) -> None:
-    try:
-        tasks.run(job)
-    except InputError as error:
-        tasks.finish(job, Outcome.of(error))
-    except Exception:
-        if not stop.is_set():
-            logging.getLogger(__name__).exception("Job %s failed", job.id)
-            tasks.finish(job, Outcome("failed", f"{job.label}: an unexpected error; the server's log has it"))
+class _Steady(Browser):
+    """A crash ends every capture in hand, through no fault of most, so each is tried again."""
+
+    def capture(self, source: Source, *, scripts: bool = True) -> Snapshot:
+        return _despite_crashes(partial(super().capture, source, scripts=scripts))
+
+    def fetch(self, url: str) -> Resource:
+        return _despite_crashes(partial(super().fetch, url))
+
+
+def _despite_crashes(work: Callable[[], T]) -> T:
+    for _ in range(2):
+        try:
+            return work()
+        except InputError as error:
+            if not str(error).startswith("the browser failed"):
+                raise
+            _log.warning("Trying again, as %s", error)
+    return work()
