@@ -2,12 +2,13 @@
 
     python benchmarks/editor_speed.py --label-studio PATH_TO_ITS_COMMAND
 
-The tools run one after the other, and the browser reaches nothing but loopback.
+The tools run one after the other, and the browser reaches nothing but loopback. Install size needs uv.
 """
 
 import argparse
 import os
 import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -16,10 +17,9 @@ from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
-from urllib.error import HTTPError
 
 from editor_speed_studio import LabelStudio
-from editor_speed_tool import PAINTED, Saver, Tool, tree
+from editor_speed_tool import PAINTED, RefusedError, Saver, Tool, tree
 from editor_speed_webdp import WebDP
 from playwright.sync_api import Browser, sync_playwright
 
@@ -76,7 +76,7 @@ def crowd(tool: Tool) -> Figures:
     def keep_saving(saver: Saver) -> list[float]:
         times = []
         while perf_counter() < start + _CROWD_SECONDS:
-            with suppress(HTTPError):
+            with suppress(RefusedError):
                 times.append(milliseconds(saver.save))
         return times
 
@@ -103,6 +103,15 @@ def megabytes(pid: int) -> float:
     return sum(size for own, parent, size in rows if pid in (own, parent)) / 1024
 
 
+def installed_megabytes(tool: Tool) -> float:
+    """A fresh virtual environment with the tool in it, compiled as pip leaves it. No browser is counted."""
+    with TemporaryDirectory() as folder:
+        subprocess.run(["uv", "venv", "--quiet", "--python", sys.executable, folder], check=True)
+        install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", folder]
+        subprocess.run([*install, tool.requirement], check=True)
+        return sum(file.lstat().st_size for file in Path(folder).rglob("*")) / 2**20
+
+
 def measure(tool: Tool, browser: Browser, sizes: list[int], *, editor_only: bool) -> Figures:
     start = perf_counter()
     with tool.running():
@@ -121,6 +130,7 @@ def measure(tool: Tool, browser: Browser, sizes: list[int], *, editor_only: bool
             if run == _RUNS:
                 sleep(5)
                 yield "Idle memory (MB)", megabytes(pid)
+    yield "Install size (MB)", installed_megabytes(tool)
 
 
 def main() -> None:

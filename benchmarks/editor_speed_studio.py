@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from shutil import which
 from time import perf_counter, sleep
 from typing import Any
 
 import msgspec
-from editor_speed_tool import Client, Saver, input_to_paint, markup, tree
+from editor_speed_tool import Client, RefusedError, Saver, input_to_paint, markup, tree
 from playwright.sync_api import BrowserContext, Page
 
 from annotator.discourse.blocks import Block
@@ -33,6 +34,7 @@ _CONFIG = f"""<View>
   <HyperTextLabels name="label" toName="page"><Label value="Block"/></HyperTextLabels>
   <HyperText name="page" value="$html"/>
 </View>"""
+_PRINT_VERSION = "from importlib.metadata import version; print(version('label-studio'))"
 _FRAME = "iframe.lsf-htx-richtext"
 _ANNOTATION = "Htx.annotationStore.selected"
 
@@ -61,6 +63,8 @@ class LabelStudio:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         self.password, token = secrets.token_hex(8), secrets.token_hex(16)
+        asked = [Path(which(command) or command).with_name("python"), "-c", _PRINT_VERSION]
+        self.requirement = f"label-studio=={subprocess.check_output(asked, text=True).strip()}"
         self.command = [command, "start", "--no-browser", "--internal-host", "127.0.0.1", "-p", str(port)]
         self.command += ["--data-dir", str(folder), "--username", _USER, "--password", self.password]
         self.command += ["--user-token", token, "--enable-legacy-api-token"]
@@ -74,7 +78,7 @@ class LabelStudio:
         with subprocess.Popen(self.command, env=os.environ | _OFFLINE, stdout=quiet, stderr=quiet) as process:
             try:
                 while process.poll() is None and not self._answers():
-                    sleep(0.05)
+                    sleep(0.01)
                 if process.returncode is not None:
                     raise SystemExit(f"{self.command[0]} ended with status {process.returncode}")
                 yield process.pid
@@ -143,7 +147,7 @@ class LabelStudio:
         return imported - start, exported - imported
 
     def _answers(self) -> bool:
-        with suppress(OSError):
+        with suppress(OSError, RefusedError):
             return bool(Client(self.client.origin).send("GET", "/user/login/"))
         return False
 

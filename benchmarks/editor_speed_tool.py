@@ -3,9 +3,12 @@
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
 from pathlib import Path
+from select import select
 from typing import Any, NamedTuple, Protocol
-from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
+from urllib.parse import urlsplit
 
 from playwright.sync_api import BrowserContext, Page
 
@@ -46,16 +49,35 @@ def markup(blocks: list[Block]) -> str:
     return "".join(f"<{tag}>{text}</{tag}>" for tag, text in tagged)
 
 
+class RefusedError(Exception):
+    """The server answered with an error."""
+
+
 class Client:
-    """JSON over HTTP, with cookies and without a proxy."""
+    """JSON over one keep-alive connection, with cookies. It follows no redirect."""
 
     def __init__(self, origin: str, **headers: str) -> None:
         self.origin, self.headers = origin, {"Content-Type": "application/json", **headers}
-        self._opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+        self._connection = HTTPConnection(urlsplit(origin).netloc)
+        self._cookies = SimpleCookie()
 
     def send(self, method: str, path: str, body: bytes | None = None) -> bytes:
-        with self._opener.open(Request(self.origin + path, body, self.headers, method=method)) as response:
-            return bytes(response.read())
+        # An idle connection is readable only if the server has closed it.
+        if self._connection.sock and select([self._connection.sock], [], [], 0)[0]:
+            self._connection.close()
+        try:
+            self._connection.request(method, path, body, self.headers)
+            response = self._connection.getresponse()
+            answer = response.read()
+        except OSError:
+            self._connection.close()
+            raise
+        for line in response.headers.get_all("Set-Cookie", ()):
+            self._cookies.load(line)
+            self.headers["Cookie"] = "; ".join(f"{n}={c.coded_value}" for n, c in self._cookies.items())
+        if response.status >= 400:
+            raise RefusedError(f"{method} {path}: {response.status}")
+        return answer
 
     def json(self, method: str, path: str, body: object = None) -> Any:
         return json.loads(self.send(method, path, None if body is None else json.dumps(body).encode()))
@@ -70,6 +92,8 @@ class Saver(NamedTuple):
 
 class Tool(Protocol):
     name: str
+    requirement: str
+    """What pip installs it from."""
     is_open: str
     """A JavaScript function of the number of blocks: whether the page and its labels are drawn."""
 

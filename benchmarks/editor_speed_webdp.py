@@ -24,6 +24,7 @@ _ROUND_TRIPS = """() => performance.getEntriesByType("resource")
 
 class WebDP:
     name = "WebDP"
+    requirement = str(Path(__file__).parents[1])
     is_open = '() => document.querySelector(".row.current") && document.querySelector(".mark.selected")'
 
     def __init__(self, folder: Path) -> None:
@@ -75,8 +76,8 @@ class WebDP:
 
     def saver(self, size: int) -> Saver:
         path = f"/api/projects/{PROJECT}/pages/{self.page_ids[size]}/work"
-        blocks = self._client(_AUTHOR).json("GET", path)["blocks"]
-        client = self._client(secrets.token_hex(4))
+        blocks = self.server.client(_AUTHOR).json("GET", path)["blocks"]
+        client = self.server.client(secrets.token_hex(4))
         base = None
 
         def save() -> None:
@@ -103,9 +104,3 @@ class WebDP:
         exported = perf_counter()
         assert len(list(scratch.glob("out/*/*.tsv"))) == len(trees)
         return imported - start, exported - imported
-
-    def _client(self, name: str) -> Client:
-        client = Client(self.server.origin)
-        client.send("GET", self.server.link_for(name).removeprefix(client.origin))
-        client.headers["X-CSRFToken"] = client.json("GET", "/api/session")["csrf"]
-        return client

@@ -8,7 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.campaign import Workspace, parsers, people, projects
+from editor_speed_tool import Client
+
+from annotator.campaign import Role, Workspace, parsers, people, projects
 
 PROJECT = 1
 COMMAND = [sys.executable, "-m", "annotator.cli"]
@@ -29,11 +31,17 @@ class Server(NamedTuple):
     origin: str
     pid: int
 
-    def link_for(self, name: str) -> str:
-        """An address that signs an annotator in, once."""
+    def link_for(self, name: str, role: Role | None = None) -> str:
+        """An address that signs a member in, once."""
         with Workspace(self.data) as workspace, workspace.write() as session:
-            token = people.new_link(session, projects.enrol(session, PROJECT, name), signs_in=True)
+            token = people.new_link(session, projects.enrol(session, PROJECT, name, role), signs_in=True)
         return f"{self.origin}/join/{token}"
+
+    def client(self, name: str, role: Role | None = None) -> Client:
+        client = Client(self.origin)
+        client.send("GET", self.link_for(name, role).removeprefix(self.origin))
+        client.headers["X-CSRFToken"] = client.json("GET", "/api/session")["csrf"]
+        return client
 
     def editor(self, page_id: int) -> str:
         return f"{self.origin}/projects/{PROJECT}/pages/{page_id}"
@@ -44,8 +52,9 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def running(data: Path) -> Iterator[Server]:
-    command = [*COMMAND, "serve", "--offline", "--port", "0", "--data", str(data)]
+def running(data: Path, *options: str) -> Iterator[Server]:
+    command = [*COMMAND, "serve", "--offline", "--port", "0", "--data", str(data), *options]
+    command += ["--log-level", "warning"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             origins = (re.search(r"http://[\d.:]+", line) for line in process.stdout or [])

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from annotator.campaign import names
@@ -19,9 +19,10 @@ from annotator.store import blobs
 from annotator.store.models import Asset, Page
 
 _LONGEST_TITLE = 200
-_CACHED_LAYOUTS = 32
+_CACHED_BYTES = 48 * 2**20
 _LOT = 500
-_layouts: dict[str, Layout] = {}
+_BY_ID = select(Page).filter_by(id=bindparam("id"))
+_layouts: dict[str, tuple[Layout, int]] = {}
 _T = TypeVar("_T")
 
 
@@ -40,7 +41,7 @@ class Summary(NamedTuple):
 
 
 def get(session: Session, project_id: int, page_id: int) -> Page | None:
-    page = session.get(Page, page_id)
+    page = session.scalar(_BY_ID, {"id": page_id})
     return page if page and page.project_id == project_id and not page.is_removed else None
 
 
@@ -151,15 +152,15 @@ def fingerprint(tree: Sequence[Block]) -> str:
 
 
 def layout_of(session: Session, page: Page) -> Layout | None:
-    """Every save needs it, and it never changes, so the latest few stay decoded."""
+    """Every save needs it, and it never changes, so those of the pages that are being worked on stay decoded."""
     if page.layout_key is None:
         return None
-    if (layout := _layouts.get(page.layout_key)) is None:
-        if len(_layouts) >= _CACHED_LAYOUTS:
+    if (held := _layouts.get(page.layout_key)) is None:
+        stored = blobs.get(session, page.layout_key)
+        if sum(size for _, size in _layouts.copy().values()) >= _CACHED_BYTES:
             _layouts.clear()
-        layout = msgspec.json.decode(blobs.get(session, page.layout_key), type=Layout)
-        _layouts[page.layout_key] = layout
-    return layout
+        held = _layouts[page.layout_key] = msgspec.json.decode(stored, type=Layout), len(stored)
+    return held[0]
 
 
 def html_of(session: Session, page: Page) -> bytes | None:

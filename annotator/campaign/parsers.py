@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
@@ -14,10 +14,12 @@ from annotator.discourse.errors import InputError
 from annotator.discourse.relabelling import renamed
 from annotator.discourse.schema import Schema
 from annotator.discourse.scores import Tally, tally
-from annotator.parsing.tree import Example, Parser, adapt
 from annotator.report.figures import figures
 from annotator.store import blobs
 from annotator.store.models import Annotation, Page, Project, Skip, TrainedParser
+
+if TYPE_CHECKING:
+    from annotator.parsing.tree import Example, Parser
 
 HELD_OUT_EVERY = 4
 _MOST_TRAINED_ON = 600
@@ -29,8 +31,8 @@ _LEAST_GAIN = 0.5
 class Lesson(NamedTuple):
     """Pages by id. No page that is held out has been learned by any parser that is scored on it."""
 
-    training: dict[int, Example]
-    held_out: list[Example]
+    training: dict[int, "Example"]
+    held_out: list["Example"]
 
 
 class Attempt(NamedTuple):
@@ -39,8 +41,10 @@ class Attempt(NamedTuple):
     is_better: bool
 
 
-def settled_pages(session: Session, project_id: int) -> Iterator[tuple[Page, Example]]:
+def settled_pages(session: Session, project_id: int) -> Iterator[tuple[Page, "Example"]]:
     """The submitted pages that are not for testing, and on which nobody differs or is still at work."""
+    from annotator.parsing.tree import Example
+
     skipped = exists().where(Skip.page_id == Annotation.page_id, Skip.user_id == Annotation.author_id)
     is_draft = Annotation.submitted.is_distinct_from(Annotation.current)
     drafts = select(Annotation.page_id).where(Annotation.kind == "work", is_draft, ~skipped)
@@ -52,7 +56,7 @@ def settled_pages(session: Session, project_id: int) -> Iterator[tuple[Page, Exa
             yield page, Example(page.name, tree, pages.layout_of(session, page))
 
 
-def examples(session: Session, project_id: int) -> list[Example]:
+def examples(session: Session, project_id: int) -> list["Example"]:
     """All that a parser may learn, for one that is to be judged elsewhere."""
     found = [example for page, example in settled_pages(session, project_id) if page.split != "dev"]
     if not found:
@@ -62,6 +66,8 @@ def examples(session: Session, project_id: int) -> list[Example]:
 
 def lesson(session: Session, project: Project) -> Lesson:
     """dev/ and every fourth page are always held out, so that all of a project's parsers can be compared."""
+    from annotator.parsing.tree import Example, Parser
+
     learned = {page_id for trained in history(session, project.id) for page_id in trained.page_ids}
     training: dict[int, Example] = {}
     held_out: deque[Example] = deque(maxlen=_MOST_HELD_OUT)
@@ -75,8 +81,10 @@ def lesson(session: Session, project: Project) -> Lesson:
     return Lesson(training, list(held_out))
 
 
-def train(given: Lesson, schema: Schema, rival: Parser) -> Attempt:
+def train(given: Lesson, schema: Schema, rival: "Parser") -> Attempt:
     """A new parser, judged beside the one in use and the bundled one."""
+    from annotator.parsing.tree import Parser, adapt
+
     parser = adapt(list(given.training.values()), schema) if given.training else None
     # A copy of a page that was learned may be held out under another name.
     fair = [
@@ -141,7 +149,7 @@ def configure(session: Session, project_id: int, *, learns: bool, uncertain_firs
     project.learns, project.uncertain_first = learns, uncertain_first
 
 
-def _tallies(parser: Parser, examples: Sequence[Example], schema: Schema) -> list[Tally]:
+def _tallies(parser: "Parser", examples: Sequence["Example"], schema: Schema) -> list[Tally]:
     return [
         tally(
             kept(page.blocks),

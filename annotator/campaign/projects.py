@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import names, people
@@ -14,6 +14,8 @@ from annotator.store.models import Job, Membership, Page, Project, Role, User
 
 FIRST_NAME = "My project"
 LONGEST_GUIDELINE = 200_000
+_BY_ID = select(Project).filter_by(id=bindparam("id"))
+_ROLE = select(Membership.role).filter_by(project_id=bindparam("project"), user_id=bindparam("user"))
 
 
 def create(session: Session, name: str, *, is_demo: bool = False) -> Project:
@@ -26,7 +28,7 @@ def create(session: Session, name: str, *, is_demo: bool = False) -> Project:
 
 
 def get(session: Session, project_id: int) -> Project | None:
-    return session.get(Project, project_id)
+    return session.scalar(_BY_ID, {"id": project_id})
 
 
 def any_real(session: Session) -> bool:
@@ -95,8 +97,7 @@ def set_guideline(session: Session, project_id: int, markdown: str) -> None:
 def role_of(session: Session, project_id: int, user: User) -> Role | None:
     if user.is_owner:
         return "lead"
-    membership = session.get(Membership, (project_id, user.id))
-    return membership.role if membership else None
+    return session.scalar(_ROLE, {"project": project_id, "user": user.id})
 
 
 def open_to(session: Session, user: User) -> list[Project]:

@@ -6,16 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-import lxml.html
 from msgspec import Struct
-from protego import Protego
 
 from annotator.capture.answers import StatusError
 from annotator.capture.browser import ROBOT_NAME, Browser
 from annotator.capture.urls import host_of, page_address, site_of
 from annotator.discourse.errors import InputError
+
+if TYPE_CHECKING:
+    from protego import Protego
 
 _NOT_A_PAGE = re.compile(
     r"\.(pdf|zip|t?gz|rar|7z|exe|dmg|apk|docx?|xlsx?|pptx?|jpe?g|png|gif|webp|svg|ico|mp[34]|mov|css|xml)$",
@@ -73,8 +75,10 @@ class Robots:
             return f"robots.txt could not be read ({rules})"
         return None if rules.can_fetch(url, ROBOT_NAME) else "robots.txt forbids it"
 
-    def _fetch(self, address: str) -> Protego | InputError:
+    def _fetch(self, address: str) -> "Protego | InputError":
         """By RFC 9309, a file that is not there allows everything, and a server that fails allows nothing."""
+        from protego import Protego
+
         try:
             rules = Protego.parse(
                 self._browser.fetch(address).body[: 2**19].decode("utf-8-sig", errors="replace")
@@ -88,6 +92,8 @@ class Robots:
 
 def links(html: bytes, url: str, origin: Target) -> list[Target]:
     """The links in the snapshot of a target, which turned out to be at a URL."""
+    import lxml.html
+
     anchors = lxml.html.fromstring(html, parser=lxml.html.HTMLParser(huge_tree=True)).iter("a")
     hrefs = (a.get("href", "") for a in anchors if "nofollow" not in a.get("rel", "").lower())
     pages = (link for link in _addresses(hrefs, url) if not _NOT_A_PAGE.search(urlsplit(link).path))

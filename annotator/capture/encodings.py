@@ -1,8 +1,5 @@
 """A page's bytes as text."""
 
-from bs4 import UnicodeDammit
-from w3lib.encoding import html_to_unicode
-
 
 def utf8_counts(raw: bytes) -> tuple[int, int]:
     """How many characters beyond ASCII are valid UTF-8, and how many places are not."""
@@ -12,6 +9,9 @@ def utf8_counts(raw: bytes) -> tuple[int, int]:
 
 def page_text(raw: bytes, content_type: str) -> str:
     """As a browser reads it, except that a page saved again under a stale <meta> is read as it is."""
+    from bs4 import UnicodeDammit
+    from w3lib.encoding import html_to_unicode
+
     valid, stray = utf8_counts(raw)
     is_utf8 = valid >= max(1, stray)
     encoding, text = html_to_unicode("text/html; charset=utf-8" if is_utf8 else content_type, raw)

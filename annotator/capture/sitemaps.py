@@ -4,8 +4,6 @@ import zlib
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from lxml import etree
-
 from annotator.capture import limits
 from annotator.discourse.errors import InputError
 
@@ -20,6 +18,8 @@ def may_be_one(url: str, media_type: str) -> bool:
 
 
 def parse(body: bytes) -> Sitemap:
+    from lxml import etree
+
     try:
         if body.startswith(b"\x1f\x8b"):
             body = zlib.decompressobj(wbits=31).decompress(body, limits.DOCUMENT_BYTES + 1)

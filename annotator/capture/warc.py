@@ -8,9 +8,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urljoin
 
-from warcio.archiveiterator import ArchiveIterator
-from warcio.exceptions import ArchiveLoadFailed
-
 from annotator.capture import limits
 from annotator.capture.sources import HTML_TYPES, Resource, Source, name_for
 from annotator.capture.urls import archive_key, host_of
@@ -127,6 +124,9 @@ class _Index:
 
 @contextmanager
 def _reading(path: Path, offset: int = 0) -> Iterator[Any]:
+    from warcio.archiveiterator import ArchiveIterator
+    from warcio.exceptions import ArchiveLoadFailed
+
     with path.open("rb") as file:
         file.seek(offset)
         try:

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise, permutations
 
-from rapidfuzz.distance import LCSseq
-
 from annotator.discourse.blocks import Block
 from annotator.discourse.stretches import Text
 
@@ -14,6 +12,8 @@ Gap = list[list[Block]]
 
 def paired(first: Sequence[Hashable], second: Sequence[Hashable]) -> dict[int, int]:
     """As many places of one list as possible, each with that of its equal in the other, in order."""
+    from rapidfuzz.distance import LCSseq
+
     numbers: dict[Hashable, int] = {}
     left, right = ([numbers.setdefault(key, len(numbers)) for key in keys] for keys in (first, second))
     runs = LCSseq.editops(left, right).as_matching_blocks()

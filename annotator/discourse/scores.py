@@ -5,7 +5,6 @@ from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import astuple
-from rapidfuzz.distance import LCSseq
 
 from annotator.discourse.blocks import NOBODY, Block, bare, content_of
 
@@ -42,6 +41,8 @@ def match(first: Sequence[Block], second: Sequence[Block]) -> list[tuple[Block, 
 
 def match_keys(first: list[str], second: list[str]) -> list[tuple[int, int]]:
     """The places that pair up, given each block's bare text, which for a picture is empty."""
+    from rapidfuzz.distance import LCSseq
+
     # Where there are several best pairings, the choice must not depend on which tree was named first.
     if first > second:
         return [(a, b) for b, a in match_keys(second, first)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
+from annotator.lazy import np
 
 TRAIN, DEV, TEST = range(3)
 # A split takes groups as they come until it lacks this many pages. The rest is searched exactly.

@@ -4,13 +4,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-import numpy as np
+from annotator.lazy import np
 
 _HASHES = 128
 _LEAST_SHARED = 0.3
 """Of all the stretches of two texts, the share that both must have."""
-_PIVOTS = np.arange(_HASHES, dtype=np.uint64) * np.uint64(2**64 // _HASHES)
-_MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], dtype=np.uint64)
+_MIXERS = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -22,11 +21,13 @@ def signature(text: str) -> bytes:
     letters = _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold()) or text
     raw = letters.encode(errors="replace").ljust(16)
     halves = np.ndarray(len(raw) - 7, dtype="<u8", buffer=raw, strides=(1,))
-    hashes = halves[:-8] * _MIXERS[0]
-    hashes = (hashes ^ (hashes >> 32) ^ halves[8:]) * _MIXERS[1]
-    hashes = np.sort((hashes ^ (hashes >> 32)) * _MIXERS[0])
+    mixers = np.array(_MIXERS, dtype=np.uint64)
+    hashes = halves[:-8] * mixers[0]
+    hashes = (hashes ^ (hashes >> 32) ^ halves[8:]) * mixers[1]
+    hashes = np.sort((hashes ^ (hashes >> 32)) * mixers[0])
     # The first hash after each pivot stands for the least under a permutation of its own.
-    least = hashes[np.searchsorted(hashes, _PIVOTS) % len(hashes)]
+    pivots = np.arange(_HASHES, dtype=np.uint64) * np.uint64(2**64 // _HASHES)
+    least = hashes[np.searchsorted(hashes, pivots) % len(hashes)]
     return bytes((least >> 16).astype("<u2"))
 
 

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from annotator.discourse import xpaths
 from annotator.discourse.blocks import Block, Content, Origins, content_of
 from annotator.discourse.layout import PICTURE, Layout, Range
-from annotator.parsing.cut.pieces import pieces
 
 _COMPARED = re.compile(rf"[^\s{PICTURE}\x00-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060\ufeff]")
 # How many text nodes a merged block may skip between two of its parts.
@@ -22,6 +21,8 @@ def anchor(blocks: Sequence[Block], layout: Layout) -> list[Block]:
 
     A block that is not on the page is kept, with no ranges.
     """
+    from annotator.parsing.cut.pieces import pieces
+
     page = _Page(layout)
     contents = [content_of(block, None) for block in blocks]
     found: list[tuple[Range, ...]] = [()] * len(blocks)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
@@ -16,10 +16,12 @@ from annotator.capture.sources import Source
 from annotator.capture.urls import page_address, site_of
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
-from annotator.parsing.tree import Parser
 from annotator.pipeline.batches import Outcome, each
 from annotator.pipeline.inputs import Input, SavedSitemap
 from annotator.pipeline.pages import ParsedPage, capture, parse_snapshot
+
+if TYPE_CHECKING:
+    from annotator.parsing.tree import Parser
 
 _MOST_SITEMAPS = 500
 
@@ -42,7 +44,7 @@ class Haul(NamedTuple):
 class Gatherer:
     browser: Browser
     robots: Robots
-    parser: Callable[[], Parser]
+    parser: Callable[[], "Parser"]
     """It is asked for at the first page, so that it loads while the browser starts."""
     wishes: Wishes
     stored: Callable[[str], tuple[Outcome, bytes] | None] = lambda _: None

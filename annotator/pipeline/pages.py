@@ -1,6 +1,6 @@
 """From a source to its snapshot, its blocks and their suggested tree."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.capture import limits
 from annotator.capture.browser import Browser
@@ -10,8 +10,9 @@ from annotator.capture.sources import Source
 from annotator.discourse.blocks import Block, kept, texts_of
 from annotator.discourse.errors import InputError
 from annotator.discourse.layout import PICTURE
-from annotator.parsing.cut import cut
-from annotator.parsing.tree import Parser
+
+if TYPE_CHECKING:
+    from annotator.parsing.tree import Parser
 
 # A saved page that shows less text than this may have been wiped by scripts that miss their server.
 _SUSPICIOUSLY_SHORT = 500
@@ -32,9 +33,11 @@ def capture(browser: Browser, source: Source) -> Snapshot:
 
 
 def parse_snapshot(
-    source: Source, snapshot: Snapshot, parser: Parser, *, keep_notices: bool = False
+    source: Source, snapshot: Snapshot, parser: "Parser", *, keep_notices: bool = False
 ) -> ParsedPage:
     """Raises InputError unless the page has something to annotate."""
+    from annotator.parsing.cut import cut
+
     layout = snapshot.layout
     if (lines := sum(run.breaks > 0 for run in layout.runs)) > limits.LINES:
         raise InputError(f"the page has {lines:,} lines, over the limit of {limits.LINES:,}")

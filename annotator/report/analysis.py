@@ -1,8 +1,8 @@
 """Where two sides differ: confusions, F1 by relation, error types and the series of plots."""
 
-import numpy as np
 from msgspec import Struct
 
+from annotator.lazy import np
 from annotator.report.cells import ELSEWHERE, NONE, Cell, Cells
 from annotator.report.facets import ERROR_TYPES
 from annotator.report.figures import percentage

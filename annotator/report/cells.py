@@ -4,10 +4,10 @@ from collections.abc import Container
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import Struct
 
 from annotator.discourse.errors import InputError
+from annotator.lazy import np
 from annotator.report.comparison import MEASURES, Comparison, Pair
 from annotator.report.facets import FACETS, Facet
 from annotator.report.outlines import EDGES, NO_EDGE, Flags, Line, Numbers, lines_of

@@ -1,8 +1,8 @@
 """Agreement on relations, corrected for chance: Cohen's kappa and Krippendorff's alpha (nominal)."""
 
-import numpy as np
 from msgspec import Struct
 
+from annotator.lazy import np
 from annotator.report.cells import Cell, Cells
 from annotator.report.comparison import Comparison
 from annotator.report.figures import percentage

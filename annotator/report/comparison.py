@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cached_property
 
-import numpy as np
 from msgspec import Struct
 
 from annotator.discourse.blocks import bare
 from annotator.discourse.relabelling import renames
 from annotator.discourse.schema import WEBDP, Schema
 from annotator.discourse.scores import match_keys
+from annotator.lazy import np
 from annotator.report.outlines import EDGES, LOST, NO_EDGE, Flags, Forest, Numbers, Outline, pick
 
 MEASURES = ("blocks_f1", *(f"{edge}_{kind}" for edge in (*EDGES, "overall") for kind in ("uas", "las")))

@@ -4,14 +4,17 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
-import numpy as np
 from msgspec import Struct, field
-from numpy.typing import NDArray
 
 from annotator.discourse.relabelling import renames
 from annotator.discourse.schema import Schema
+from annotator.lazy import np
 from annotator.report.outlines import EDGES, Forest, Numbers, Outline
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 SPREADS = ("page_blocks", "page_tokens", "block_tokens", "distance", "depth")
 _OTHER, _LETTER, _IDEOGRAPH = range(3)
@@ -89,7 +92,7 @@ def _tokens(lines: str) -> Numbers:
 
 
 @cache
-def _kinds() -> NDArray[np.uint8]:
+def _kinds() -> "NDArray[np.uint8]":
     kinds = np.full(0x40001, _OTHER, np.uint8)
     # A variation selector is a mark, but belongs to the emoji before it.
     kinds[:0x20000] = [unicodedata.category(chr(point))[0] in "LMN" for point in range(0x20000)]

@@ -5,8 +5,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
+from annotator.lazy import np
 from annotator.report.comparison import Comparison
 from annotator.report.outlines import EDGES, LOST, NO_EDGE, Numbers, pick
 

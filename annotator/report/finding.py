@@ -7,15 +7,15 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Literal
 
-import numpy as np
 from msgspec import Struct
 
+from annotator.lazy import np
 from annotator.report.cells import Answer, answer_of
 from annotator.report.outlines import Line, Numbers, Outline, lines_of, rows_of
 
 # Signatures and shapes are stored, so a change to either needs a migration that empties their table.
 _BITS = 13
-_MIX = np.uint32(2654435761)
+_MIX = 2654435761
 
 
 class Query(Struct, frozen=True, omit_defaults=True):
@@ -112,7 +112,9 @@ def _hashes(folded: str) -> Numbers:
     # One Chinese character is a likely term, and a single run, so it has a second bit.
     runs = np.concatenate([fours[:-1], threes, ~threes[ones[: len(threes)] >= 0xE0]])
     # The first 256 bits are kept for single bytes.
-    return np.concatenate([np.maximum((runs * _MIX) >> np.uint32(32 - _BITS), 256), ones], dtype=np.int64)
+    return np.concatenate(
+        [np.maximum((runs * np.uint32(_MIX)) >> np.uint32(32 - _BITS), 256), ones], dtype=np.int64
+    )
 
 
 def _folded(text: str) -> str:

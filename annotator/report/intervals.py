@@ -2,9 +2,8 @@
 
 from functools import lru_cache
 
-import numpy as np
-
 from annotator.discourse.scores import Tally
+from annotator.lazy import np
 from annotator.report.comparison import MEASURES, Comparison
 from annotator.report.figures import Figures, figures_of
 from annotator.report.outlines import Flags
@@ -17,12 +16,12 @@ Intervals = dict[str, tuple[float, float]]
 """By measure. It is empty where fewer than two pages have blocks."""
 
 
-def pooled(compared: Comparison, pairs: Flags | slice = slice(None)) -> Figures:
+def pooled(compared: Comparison, pairs: "Flags | slice" = slice(None)) -> Figures:
     total = Tally(*compared.tallies[pairs].sum(axis=0).tolist())
     return figures_of(total, len(np.unique(compared.pages[pairs])))
 
 
-def intervals(compared: Comparison, pairs: Flags | slice = slice(None)) -> Intervals:
+def intervals(compared: Comparison, pairs: "Flags | slice" = slice(None)) -> Intervals:
     """A page is drawn with all its pairs. The order of the pages makes no difference."""
     pages, places = np.unique(compared.pages[pairs], return_inverse=True)
     tallies = np.zeros((len(pages), compared.tallies.shape[1]))

@@ -2,21 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-import numpy as np
 from msgspec import Struct, msgpack
-from numpy.typing import NDArray
 
 from annotator.discourse.blocks import NOBODY, Block, bare, content_of
+from annotator.lazy import np
 
-Numbers = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Numbers: TypeAlias = "NDArray[np.int64]"
+Flags: TypeAlias = "NDArray[np.bool_]"
 
 EDGES = ("subordinating", "coordinating")
 NO_EDGE, LOST = -1, -2
 """In place of the number of an edge's other end. A lost end is no block's."""
-_STORED = np.dtype("<i4")
+_STORED = "<i4"
 _WIDTH = 6
 
 
@@ -31,7 +33,7 @@ class Outline(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def size(self) -> int:
-        return len(self.numbers) // (_WIDTH * _STORED.itemsize)
+        return len(self.numbers) // (_WIDTH * np.dtype(_STORED).itemsize)
 
 
 class Line(NamedTuple):
@@ -116,5 +118,5 @@ def pick(values: Numbers, places: Numbers, otherwise: int) -> Numbers:
     return np.append(values, otherwise)[np.maximum(places, -1)]
 
 
-def rows_of(numbers: bytes) -> NDArray[np.int32]:
+def rows_of(numbers: bytes) -> "NDArray[np.int32]":
     return np.frombuffer(numbers, _STORED).reshape(-1, _WIDTH)

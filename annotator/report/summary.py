@@ -3,11 +3,11 @@
 from collections.abc import Container, Sequence
 from typing import Any
 
-import numpy as np
 from msgspec import Struct, to_builtins
 
 from annotator.discourse.schema import WEBDP, Schema
 from annotator.discourse.scores import Tally
+from annotator.lazy import np
 from annotator.report import analysis, chance
 from annotator.report.cells import Cells
 from annotator.report.comparison import Comparison, Pair

@@ -1,11 +1,14 @@
 """The Flask application."""
 
 from datetime import timedelta
+from functools import cache, partial
 from importlib import import_module
+from typing import Any
 from urllib.parse import urlsplit
 
 from flask import Flask, Response
 from flask_wtf import CSRFProtect
+from werkzeug.routing import Rule
 
 from annotator.campaign import Workspace
 from annotator.capture.limits import MEGABYTE
@@ -43,10 +46,19 @@ _POLICY = (
 )
 
 
+class _LazyRule(Rule):
+    """Compiling the function that builds each route's URL would be a tenth of the time to start."""
+
+    def _compile_builder(self, append_unknown: bool = True) -> Any:
+        compiled = cache(partial(super()._compile_builder, append_unknown))
+        return lambda rule, /, **values: compiled()(rule, **values)
+
+
 def create_app(workspace: Workspace, public_url: str = "") -> Flask:
     """`public_url` is the address that people use, where that is not this machine's loopback."""
     public = urlsplit(public_url)
     app = Flask(__name__, static_folder=STATIC, static_url_path=static_files.url_path())
+    app.url_rule_class = _LazyRule
     installation = workspace.secret("installation")[:12]
     app.config.update(
         INSTALLATION=installation,

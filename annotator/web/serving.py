@@ -19,7 +19,7 @@ _CONNECTIONS = 1000
 _GRACE_SECONDS = 20
 _TICK_SECONDS = 0.1
 _LANES = (
-    # Writers take turns, so more threads would only contend: one checks a save while the other stores its own.
+    # Writers take turns, so more threads would only contend: one checks a save while one is stored.
     (re.compile(r"PUT .*/(work|gold)"), 2),
     (re.compile(r"POST .*/suggestions"), 2),
     (re.compile(r"GET .*/health"), 1),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, func, select, update
@@ -13,16 +14,20 @@ from annotator.discourse.blocks import BY_HAND, Block, kept, standalone, unlabel
 from annotator.discourse.errors import InputError
 from annotator.discourse.relabelling import relabelled
 from annotator.discourse.rules import check_draft
-from annotator.parsing.tree import Parser
 from annotator.store import blobs
 from annotator.store.models import Page, Project, TrainedParser
 
+if TYPE_CHECKING:
+    from annotator.parsing.tree import Parser
+
 _CACHED_PARSERS = 4
-_parsers: dict[str, Parser] = {}
+_parsers: dict[str, "Parser"] = {}
 
 
-def parser_of(session: Session, trained: TrainedParser | None) -> Parser:
+def parser_of(session: Session, trained: TrainedParser | None) -> "Parser":
     """The bundled parser stands in for none, and for one whose weights this version cannot read."""
+    from annotator.parsing.tree import Parser
+
     if trained is None:
         return Parser.bundled()
     if (parser := _parsers.get(trained.weights_key)) is None:
@@ -114,7 +119,7 @@ def _trained_for(session: Session, project: Project, page: Page) -> TrainedParse
 def _filled_in(session: Session, page: Page, blocks: list[Block]) -> list[Block]:
     """Another model's suggestions stay as they are. Only what is undecided is parsed."""
     held = [replace(block, origins=BY_HAND) for block in blocks]
-    filled = Parser.bundled().complete(held, pages.layout_of(session, page))
+    filled = parser_of(session, None).complete(held, pages.layout_of(session, page))
     return [
         replace(new, origins=old.origins, confidence=None) for old, new in zip(blocks, filled, strict=True)
     ]

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
-from sqlalchemy import delete, func, select
+from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign.labelling import feedback, suggestions
@@ -15,6 +15,18 @@ from annotator.discourse.layout import Layout
 from annotator.discourse.relabelling import relabelled
 from annotator.discourse.rules import check_complete, check_draft
 from annotator.store.models import Annotation, Kind, Page, Project, Revision, Skip
+
+# Every save runs these, and building a statement takes longer than running it.
+_THEIRS = select(Annotation).filter_by(
+    page_id=bindparam("page"), author_id=bindparam("author"), layer="blocks"
+)
+_GOLD, _OWN = _THEIRS.where(Annotation.kind == "gold"), _THEIRS.where(Annotation.kind != "gold")
+_OWN_ID = _OWN.with_only_columns(Annotation.id)
+_NUMBERS = select(Revision.number).filter_by(annotation_id=bindparam("annotation"))
+_LAST_AND_SAME = select(
+    _NUMBERS.with_only_columns(func.max(Revision.number)).scalar_subquery(),
+    _NUMBERS.filter_by(token=bindparam("token")).scalar_subquery(),
+)
 
 
 class Work(Struct):
@@ -45,10 +57,11 @@ class Saved(NamedTuple):
 
 def annotation_of(session: Session, page_id: int, author_id: int, kind: Kind = "work") -> Annotation | None:
     """A person's gold for a page, or else their own labelling of it, whichever kind that is."""
-    theirs = select(Annotation).filter_by(page_id=page_id, author_id=author_id, layer="blocks")
-    return session.scalar(
-        theirs.where(Annotation.kind == "gold" if kind == "gold" else Annotation.kind != "gold")
-    )
+    return session.scalar(_GOLD if kind == "gold" else _OWN, {"page": page_id, "author": author_id})
+
+
+def has_begun(session: Session, page_id: int, author_id: int) -> bool:
+    return session.scalar(_OWN_ID, {"page": page_id, "author": author_id}) is not None
 
 
 def load(session: Session, project: Project, page: Page, user_id: int, kind: Kind = "work") -> Work:
@@ -98,9 +111,10 @@ def save(
         saved = begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
         revision.annotation.seconds = seconds
         return saved
-    if sent := session.scalar(select(Revision).filter_by(annotation_id=annotation.id, token=revision.token)):
+    last, same = session.execute(_LAST_AND_SAME, {"annotation": annotation.id, "token": revision.token}).one()
+    if same is not None:
+        sent = session.get_one(Revision, (annotation.id, same))
         return Saved(annotation.current if sent.is_stale else sent.number, sent.is_stale)
-    last = session.scalars(select(func.max(Revision.number)).filter_by(annotation_id=annotation.id)).one()
     revision.annotation_id, revision.number = annotation.id, last + 1
     revision.is_stale = revision.based_on != annotation.current
     annotation.seconds += seconds

@@ -1,10 +1,16 @@
 """Pages that people were given and may still have open, so that no save of theirs is refused."""
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select
 from sqlalchemy.orm import Session
 
 from annotator.store.models import Assignment, Kind
 from annotator.store.models.assignments import Handout
+
+_KINDS = (
+    select(table.kind).filter_by(page_id=bindparam("page"), user_id=bindparam("user")).scalar_subquery()
+    for table in (Assignment, Handout)
+)
+_GIVEN_AS = select(func.coalesce(*_KINDS))
 
 
 def note(session: Session, page_id: int, user_id: int) -> None:
@@ -23,5 +29,5 @@ def withdraw(session: Session, chosen: ColumnElement[bool]) -> None:
 
 def given_as(session: Session, page_id: int, user_id: int) -> Kind | None:
     """The kind of annotation that a person's first save of a page begins, if it was ever given to them."""
-    given = session.get(Assignment, (page_id, user_id)) or session.get(Handout, (page_id, user_id))
-    return given.kind if given else None
+    kind: Kind | None = session.scalar(_GIVEN_AS, {"page": page_id, "user": user_id})
+    return kind

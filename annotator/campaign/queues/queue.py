@@ -29,7 +29,7 @@ def needs_noting(session: Session, project: Project, page_id: int, user_id: int)
 
 def may_open(session: Session, project: Project, page: Page, user_id: int) -> bool:
     """Whether an annotator may open a page. Leads and adjudicators always may."""
-    if work.annotation_of(session, page.id, user_id):
+    if work.has_begun(session, page.id, user_id):
         return True
     kind = handouts.given_as(session, page.id, user_id)
     if practice.holds_back(session, project.id, user_id):
