@@ -152,7 +152,7 @@ def fingerprint(tree: Sequence[Block]) -> str:
 
 
 def layout_of(session: Session, page: Page) -> Layout | None:
-    """Every save needs it, and it never changes, so those of the pages that are being worked on stay decoded."""
+    """Every save needs it, and it never changes, so those in use stay decoded."""
     if page.layout_key is None:
         return None
     if (held := _layouts.get(page.layout_key)) is None:
