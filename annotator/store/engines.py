@@ -122,7 +122,7 @@ def _postgresql(address: str) -> Engine:
     # An @ further on is the rest of a password, which messages would show.
     if not url or url.get_backend_name() not in ("postgresql", "postgres") or "@" in (url.host or ""):
         raise InputError(
-            "A database's URL is like postgresql://user:password@host/name, with %40 for an @ in the password."
+            "A database's URL is like postgresql://user:password@host/name, with %40 for a password's @."
         )
     try:
         from annotator.store import postgresql

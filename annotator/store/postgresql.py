@@ -6,7 +6,7 @@ import psycopg
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.types.string import StrDumperUnknown
-from sqlalchemy import URL, Engine, create_engine, event
+from sqlalchemy import URL, Engine, Insert, create_engine, event
 from sqlalchemy.dialects.postgresql.base import PGDDLCompiler
 from sqlalchemy.dialects.postgresql.psycopg import PGCompiler_psycopg
 
@@ -72,8 +72,9 @@ class _Tables(PGDDLCompiler):
 
 class _Statements(PGCompiler_psycopg):
     def render_bind_cast(self, type_: Any, dbapi_type: Any, sqltext: str) -> str:
+        """A number of any size can be looked for: uncast, it has the type that fits it."""
         cast = super().render_bind_cast(type_, dbapi_type, sqltext)  # type: ignore[no-untyped-call]
-        return str(cast).replace("::INTEGER", "::BIGINT")
+        return str(cast).replace("::INTEGER", "::BIGINT" if isinstance(self.statement, Insert) else "")
 
 
 class _Text(StrDumperUnknown):

@@ -1,6 +1,8 @@
 """The queue, with a real worker."""
 
 import io
+import os
+import signal
 import threading
 from pathlib import Path
 
@@ -19,7 +21,7 @@ LOCAL = {"WEBDP_LOCAL_HOSTS": "127.0.0.1"}
 def stored(workspace):
     def read(column):
         with workspace.read() as session:
-            return list(session.scalars(select(column)))
+            return list(session.scalars(select(column).order_by(*column.table.primary_key)))
 
     return read
 
@@ -85,6 +87,22 @@ def test_a_cancelled_page_is_not_stored_and_a_restart_loses_no_job(person, serve
     lee.send("POST", "/projects/1/pages", data={"urls": site.put("/other", article("canal"))})
     settle()
     assert (stored(Job.state), stored(Page.title)[1:]) == (["cancelled", "done"], ["canal"])
+
+
+def test_a_crashed_browser_fails_no_job(person, serve, site, stored, settle):
+    release = threading.Event()
+    site.routes["/slow"] = lambda: (
+        release.wait(60) and (200, {"Content-Type": "text/html"}, article("road").encode())
+    )
+    person("Lee").send("POST", "/projects/1/pages", data={"urls": f"{site.origin}/slow"})
+    server = serve(**LOCAL)
+    wait_for(lambda: "/slow" in site.requests)
+    family = descendants(server.process.pid)
+    os.kill(next(pid for pid in family if "chrom" in Path(f"/proc/{pid}/comm").read_text()), signal.SIGKILL)
+    wait_for(lambda: site.requests.count("/slow") > 1 or stored(Job.state) != ["running"])
+    release.set()
+    settle()
+    assert (stored(Job.state), stored(Page.title)[1:]) == (["done"], ["road"])
 
 
 def test_a_job_that_kills_its_worker_every_time_is_given_up(workspace, app, stored):

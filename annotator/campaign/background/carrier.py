@@ -98,11 +98,10 @@ class Carrier:
     def _is_usable(self) -> bool:
         return bool(self.url) and monotonic() >= self._rests_until
 
-    def _take(self) -> bytes | None:
-        message = None
+    def _take(self) -> bytes:
         with self._forgiving(), self.queue() as queue:
-            message = queue.dequeue()
-        return message
+            return bytes(queue.dequeue() or b"")
+        return b""
 
     def _waiting(self, job_id: int | None = None) -> int | None:
         with self._workspace.read() as session:

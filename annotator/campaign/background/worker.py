@@ -2,22 +2,17 @@
 
 import logging
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from functools import partial
 from time import monotonic
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import OperationalError
 
 from annotator.campaign.background import chores, jobs
 from annotator.campaign.workspace import Workspace
 from annotator.capture import limits
-from annotator.capture.browser import Browser
 from annotator.capture.guard import Network
-from annotator.capture.snapshot import Snapshot
-from annotator.capture.sources import Resource, Source
 from annotator.discourse.errors import InputError
 from annotator.pipeline.batches import Outcome
 from annotator.store.models import Job
@@ -28,7 +23,6 @@ if TYPE_CHECKING:
 _POLL_SECONDS = 0.2
 _BROWSER_IDLE_SECONDS = 30
 _log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 
 def run(workspace: Workspace, network: Network, stop: threading.Event) -> None:
@@ -37,9 +31,14 @@ def run(workspace: Workspace, network: Network, stop: threading.Event) -> None:
     worker = _Worker(workspace, stop)
     while not stop.wait(_POLL_SECONDS):
         if job := worker.take():
+            from annotator.campaign.background.steady import SteadyBrowser
             from annotator.campaign.background.tasks import Tasks
 
-            with ThreadPoolExecutor(limits.TABS) as pool, ExitStack() as cleanup, _Steady(network) as browser:
+            with (
+                ThreadPoolExecutor(limits.TABS) as pool,
+                ExitStack() as cleanup,
+                SteadyBrowser(network) as browser,
+            ):
                 worker.work(job, Tasks(workspace, browser, cleanup), pool)
 
 
@@ -110,24 +109,3 @@ class _Worker:
                 failure = Outcome("failed", f"{job.label}: an unexpected error; the server's log has it")
                 with self._workspace.write() as session:
                     jobs.stumble(session, job, failure)
-
-
-class _Steady(Browser):
-    """A crash ends every capture in hand, through no fault of most, so each is tried again."""
-
-    def capture(self, source: Source, *, scripts: bool = True) -> Snapshot:
-        return _despite_crashes(partial(super().capture, source, scripts=scripts))
-
-    def fetch(self, url: str) -> Resource:
-        return _despite_crashes(partial(super().fetch, url))
-
-
-def _despite_crashes(work: Callable[[], T]) -> T:
-    for _ in range(2):
-        try:
-            return work()
-        except InputError as error:
-            if not str(error).startswith("the browser failed"):
-                raise
-            _log.warning("Trying again, as %s", error)
-    return work()

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, LargeBinary, cast, exists, func, or_, select
+from sqlalchemy import ColumnElement, LargeBinary, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from annotator.campaign.adjudicating import blindness
@@ -76,7 +76,7 @@ def search(
 def _sifting(query: Query, names: dict[str, str]) -> list[ColumnElement[bool]]:
     """Conditions that every outline with a match meets, and few others."""
     tests: list[ColumnElement[bool]] = [
-        func.substr(Sieve.signature, cast(bit // 8 + 1, Integer), cast(1, Integer), type_=LargeBinary).in_(
+        func.substr(Sieve.signature, bit // 8 + 1, 1, type_=LargeBinary).in_(
             [bytes([byte]) for byte in range(256) if byte >> bit % 8 & 1]
         )
         for bit in finding.bits_of(query)[:_MOST_BITS]
