@@ -11,13 +11,16 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from annotator.campaign import names
 from annotator.discourse.errors import InputError
-from annotator.store.models import Link, User, now
+from annotator.store.models import Link, Membership, User, now
+from annotator.store.models.accounts import SignOut
 
-SHORTEST_PASSWORD = 8
+SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1000
 LINK_DAYS = 7
 
 
 def find(session: Session, name: str) -> User | None:
+    if "\0" in name:
+        return None
     return session.scalar(select(User).where(User.name_key == names.key(name)))
 
 
@@ -45,6 +48,15 @@ def by_sign_in_key(session: Session, key: str) -> User | None:
     return session.scalar(select(User).where(User.sign_in_key == key))
 
 
+def sign_out(session: Session, visit: str) -> None:
+    """End one browser's session for good."""
+    session.merge(SignOut(visit=visit))
+
+
+def has_signed_out(session: Session, visit: str) -> bool:
+    return session.get(SignOut, visit) is not None
+
+
 def authenticate(session: Session, name: str, password: str) -> User | None:
     """It takes as long for an unknown name, so that timing does not tell who has an account."""
     user = find(session, name)
@@ -56,6 +68,8 @@ def hash_password(password: str) -> str:
     """This is slow on purpose: call it outside a write transaction."""
     if len(password) < SHORTEST_PASSWORD:
         raise InputError("A password has at least {n} characters.", n=SHORTEST_PASSWORD)
+    if len(password) > LONGEST_PASSWORD:
+        raise InputError("A password has at most {n} characters.", n=LONGEST_PASSWORD)
     return generate_password_hash(password)
 
 
@@ -82,7 +96,7 @@ def new_link(session: Session, user: User | None, *, signs_in: bool = False) -> 
 
 def follow(session: Session, token: str) -> Link:
     link = session.get(Link, _digest(token))
-    if link is None or link.expires_at < now() or (link.user is None and has_owner(session)):
+    if link is None or link.expires_at < now() or not _has_purpose(session, link):
         raise InputError("This link has been used, or has expired. Sign in, or ask your lead for a new one.")
     return link
 
@@ -96,6 +110,14 @@ def make_owner(session: Session, name: str, password_hash: str) -> User:
         raise InputError("The name “{name}” is taken.", name=user.name)
     user.is_owner = True
     return set_password(session, user.id, password_hash)
+
+
+def _has_purpose(session: Session, link: Link) -> bool:
+    """Someone who has been removed from all their projects is no longer invited."""
+    if link.user is None:
+        return not has_owner(session)
+    membership = select(Membership.project_id).filter_by(user_id=link.user_id).limit(1)
+    return link.signs_in or link.user.is_owner or session.scalar(membership) is not None
 
 
 def _digest(token: str) -> str:

@@ -3,6 +3,7 @@
 import email.errors
 import re
 from email.message import Message
+from email.policy import Compat32
 from functools import lru_cache, partial
 from pathlib import Path
 from urllib.parse import urljoin
@@ -14,6 +15,14 @@ from annotator.discourse.errors import InputError
 
 _CID_PATH = "/.cid/"
 _CID = re.compile(rb"""(?<=["'=(])cid:""")
+_LONGEST_TYPE = 2000
+
+
+class _Bounded(Compat32):
+    def header_source_parse(self, sourcelines: list[str]) -> tuple[str, str]:
+        """Reading a type's parameters takes time by the square of its length."""
+        name, value = super().header_source_parse(sourcelines)
+        return name, value[:_LONGEST_TYPE] if name.lower() == "content-type" else value
 
 
 def from_file(path: Path, label: str) -> Source:
@@ -30,8 +39,12 @@ def _part(path: Path, url: str, _kind: str) -> Resource | None:
 @lru_cache(maxsize=limits.TABS + 1)
 def _unpack(path: Path, _modified: int) -> tuple[str, dict[str, Resource]]:
     """The page's URL, and the parts by key. Only the files in hand are kept in memory."""
-    message = email.message_from_bytes(path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip())
-    leaves = [part for part in message.walk() if not part.is_multipart()]
+    raw = path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip()
+    try:
+        message = email.message_from_bytes(raw, policy=_Bounded())
+        leaves = [part for part in message.walk() if not part.is_multipart()]
+    except (RecursionError, ValueError) as error:
+        raise InputError("this MHTML file is damaged") from error
     root = next((part for part in leaves if part.get_content_type() in HTML_TYPES), None)
     if root is None:
         raise InputError("this MHTML file holds no web page")

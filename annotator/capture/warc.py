@@ -23,6 +23,11 @@ class _Record(NamedTuple):
     content_type: str
 
 
+class _Records(ArchiveIterator):  # type: ignore[misc]
+    INC_RECORD = ""
+    """The warning about a record of the wrong length, which would print the file's own bytes."""
+
+
 def from_file(path: Path, label: str) -> list[Source | InputError]:
     """A page for each HTML response."""
     return _Index([path]).sources(label, None)
@@ -33,7 +38,7 @@ def from_wacz(folder: Path, label: str) -> list[Source | InputError]:
     listed = []
     for file in sorted(folder.glob("pages/*.jsonl"), reverse=True):
         for line in file.read_bytes().splitlines():
-            with suppress(ValueError, KeyError, TypeError):
+            with suppress(ValueError, RecursionError, KeyError, TypeError):
                 listed.append(str(json.loads(line)["url"]))
     return _Index(sorted(folder.glob("archive/*.warc*"))).sources(label, listed or None)
 
@@ -130,7 +135,7 @@ def _reading(path: Path, offset: int = 0) -> Iterator[Any]:
     with path.open("rb") as file:
         file.seek(offset)
         try:
-            yield ArchiveIterator(file)
+            yield _Records(file)
         except (ArchiveLoadFailed, zlib.error, EOFError, ValueError, AttributeError) as error:
             reason = " ".join(str(error).split())[:90]
             raise InputError(f"this is not a readable WARC file ({reason})") from error

@@ -1,5 +1,6 @@
 """Unpacking zip files that may be hostile."""
 
+import lzma
 import zipfile
 import zlib
 from contextlib import suppress
@@ -9,6 +10,8 @@ from typing import IO
 
 from annotator.capture import limits
 from annotator.discourse.errors import InputError
+
+ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 class Unzipper:
@@ -35,7 +38,7 @@ class Unzipper:
                     raise InputError(f"it holds over the limit of {limits.ARCHIVE_FILES:,} files")
                 self._bytes, self._files = size, self._files + len(members)
                 archive.extractall(folder, list(map(_with_real_name, members)))
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        except ZIP_FAULTS as error:
             raise InputError(f"the zip file is damaged or locked ({str(error)[:80]})") from error
         return folder
 

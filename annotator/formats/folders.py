@@ -113,7 +113,7 @@ def _earlier_export(folder: Path, coming: Iterable[str]) -> list[Path]:
     try:
         digests = dict(json.loads(manifest.read_bytes())["files"]) if manifest.exists() else {}
         tops = {*SPLITS, "pages", *coming, *(name.partition("/")[0] for name in digests)} - {MANIFEST}
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except (ValueError, RecursionError, KeyError, TypeError, AttributeError):
         raise InputError(f"{manifest} is not the manifest of an export; choose an empty folder") from None
     parts = [part for part in folder.iterdir() if part.name in tops] if folder.is_dir() else []
     for file in (file for part in parts for file in (part.rglob("*") if part.is_dir() else [part])):

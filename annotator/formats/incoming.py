@@ -43,7 +43,7 @@ def _lines(path: Path) -> Iterator[Entry]:
             if line.strip():
                 try:
                     about = msgspec.json.decode(line.removeprefix(_BOM), type=About, strict=False)
-                except (ValueError, msgspec.DecodeError):
+                except (ValueError, RecursionError, msgspec.DecodeError):
                     about = About("")
                 if (
                     not about.name

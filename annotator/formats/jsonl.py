@@ -73,7 +73,7 @@ def serialise(document: Document) -> bytes:
 def parse(line: bytes) -> Document:
     try:
         found = msgspec.json.decode(line, type=Line, strict=False)
-    except (ValueError, msgspec.DecodeError) as error:
+    except (ValueError, RecursionError, msgspec.DecodeError) as error:
         raise InputError("this is not a document ({detail})", detail=error) from error
     return Document(About(*astuple(found)[:-1]), list(map(_read, found.blocks)))
 

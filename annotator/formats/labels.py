@@ -24,6 +24,6 @@ def near(path: Path) -> Schema | None:
             with naming(file):
                 try:
                     return msgspec.json.decode(file.read_bytes(), type=Schema)
-                except (ValueError, msgspec.DecodeError) as error:
+                except (ValueError, RecursionError, msgspec.DecodeError) as error:
                     raise InputError("it is damaged ({detail})", detail=error) from error
     return None

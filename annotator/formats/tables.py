@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -51,7 +52,7 @@ def rows(raw: bytes, first_column: str) -> Iterator[tuple[int, Row]]:
     found = _quoted_cells(lines[start:], delimiter) if quoted else _plain_cells(lines[start:])
     header = [name.strip() for name in next(found)[1]]
     columns = [key(name) for name in header]
-    if twice := next((name for name in columns if name and columns.count(name) > 1), None):
+    if twice := next((name for name, times in Counter(columns).items() if name and times > 1), None):
         raise InputError(f"line {start + 1}: the column “{twice}” is there twice")
     while not columns[-1]:
         columns.pop()

@@ -64,7 +64,7 @@ def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Bl
         if key(column) not in rows[0][1]:
             raise InputError("the header has no {column} column", column=column)
     ids: dict[int, int] = {}
-    contents: list[Content] = []
+    parts: list[list[Content]] = []
     firsts: list[tuple[int, Row, dict[str, str]]] = []
     try:
         for line, row in rows:
@@ -72,13 +72,16 @@ def parse(raw: bytes, schema: Schema = WEBDP, *, labels: bool = True) -> list[Bl
                 raise InputError("Node_ID {number} is used twice", number=number)
             content = _content(row)
             if key(row.get("previousrelation", "")) == "combine":
-                ids[number] = _combine(contents, _end(row.get("previous", ""), "Previous", ids), content)
+                ids[number] = _end(row.get("previous", ""), "Previous", ids)
+                if ids[number] == NOBODY:
+                    raise InputError("a Combine row needs a Previous row to continue")
+                parts[ids[number] - 1].append(content)
             else:
-                contents.append(content)
-                ids[number] = len(contents)
+                parts.append([content])
+                ids[number] = len(parts)
                 firsts.append((line, row, _extras(content, row)))
         blocks, spellings = list[Block](), _spellings(schema)
-        for (line, row, extras), content in zip(firsts, contents, strict=True):  # noqa: B007
+        for (line, row, extras), content in zip(firsts, map(_combined, parts), strict=True):  # noqa: B007
             if labels:
                 blocks.append(
                     Block(len(blocks) + 1, (), content, False, *_edges(row, ids, *spellings), extras=extras)
@@ -175,13 +178,9 @@ def _xpath(literal: str, xpath: str) -> str:
     return xpath if is_equivalent else xpaths.join(path)
 
 
-def _combine(contents: list[Content], block_id: int, more: Content) -> int:
-    if block_id == NOBODY:
-        raise InputError("a Combine row needs a Previous row to continue")
-    start = contents[block_id - 1]
-    if words := " ".join(part.text for part in (start, more) if not part.picture):
-        contents[block_id - 1] = Content(words, start.xpath)
-    return block_id
+def _combined(parts: list[Content]) -> Content:
+    words = len(parts) > 1 and " ".join(part.text for part in parts if not part.picture)
+    return Content(words, parts[0].xpath) if words else parts[0]
 
 
 def _edges(

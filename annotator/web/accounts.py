@@ -1,41 +1,54 @@
 """Signing in and out, invitations and passwords."""
 
-from flask import Blueprint, current_app, flash, redirect, render_template, request, url_for
-from flask.typing import ResponseReturnValue
-from flask_login import logout_user
-from flask_wtf.csrf import generate_csrf
+import secrets
 
-from annotator.campaign import names, people, projects
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import session as cookie
+from flask.typing import ResponseReturnValue
+from flask_wtf.csrf import generate_csrf
+from werkzeug.exceptions import TooManyRequests
+
+from annotator.campaign import User, people, projects
 from annotator.discourse.errors import InputError
-from annotator.web import access
+from annotator.web import access, outages, throttle
 from annotator.web.context import here, next_path, reader, workspace
 from annotator.web.errors import json_response
 from annotator.web.language import t
-from annotator.web.throttle import Throttle
 
 views = Blueprint("accounts", __name__)
+views.register_blueprint(outages.views)
+
+
+@views.before_app_request
+def refuse_ended_session() -> None:
+    if hasattr(here(), "user") and cookie and people.has_signed_out(reader(), _visit()):
+        cookie.clear()
+        del here().user
+        abort(401, t("You are signed out."))
 
 
 @views.route("/sign-in", methods=["GET", "POST"])
 def sign_in() -> ResponseReturnValue:
     if request.method == "GET":
         return render_template("sign_in.html", has_owner=people.has_owner(reader()))
-    name = request.form["name"]
-    throttle = current_app.extensions.setdefault("throttle", Throttle())
-    if not throttle.allows(names.key(name)):
-        flash(t("Too many wrong passwords. Try again in five minutes."), "bad")
+    try:
+        user = throttle.authenticate(request.form["name"], request.form["password"])
+    except TooManyRequests as refusal:
+        flash(refusal.description, "bad")
         return render_template("sign_in.html", has_owner=True), 429
-    if user := people.authenticate(reader(), name, request.form["password"]):
-        access.sign_in(user)
+    if user:
+        _admit(user)
         return redirect(next_path())
-    throttle.note_failure(names.key(name))
     flash(t("That name and password do not match."), "bad")
     return render_template("sign_in.html", has_owner=True), 401
 
 
 @views.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    logout_user()
+    visit = _visit()
+    cookie.clear()
+    with workspace().write() as session:
+        people.sign_out(session, visit)
     return redirect(url_for(".sign_in"))
 
 
@@ -44,7 +57,7 @@ def join(token: str) -> ResponseReturnValue:
     link = people.follow(reader(), token)
     if link.user and link.signs_in:
         if not access.is_owner():
-            access.sign_in(link.user)
+            _begin_visit(link.user)
         return redirect(next_path())
     if link.user is None:
         return _set_up()
@@ -54,7 +67,7 @@ def join(token: str) -> ResponseReturnValue:
     with workspace().write() as session:
         people.follow(session, token)
         user = people.set_password(session, link.user.id, password_hash)
-    access.sign_in(user)
+    _admit(user)
     return redirect(url_for("projects.home"))
 
 
@@ -71,12 +84,12 @@ def leave_demo() -> ResponseReturnValue:
 def password() -> ResponseReturnValue:
     if request.method == "GET":
         return render_template("password.html")
-    if not people.authenticate(reader(), here().user.name, request.form["old"]):
+    if not throttle.authenticate(here().user.name, request.form["old"], is_signed_in=True):
         raise InputError(t("That is not your present password."))
     password_hash = people.hash_password(request.form["password"])
     with workspace().write() as session:
         user = people.set_password(session, here().user.id, password_hash)
-    access.sign_in(user)
+    _admit(user)
     flash(t("Your password is changed."), "good")
     return redirect(url_for("projects.home"))
 
@@ -84,6 +97,22 @@ def password() -> ResponseReturnValue:
 @views.get("/api/session")
 def who() -> ResponseReturnValue:
     return json_response({"user": {"id": here().user.id, "name": here().user.name}, "csrf": generate_csrf()})
+
+
+def _admit(user: User) -> None:
+    """Sign in someone who has given their password."""
+    _begin_visit(user)
+    throttle.remember_browser(user)
+
+
+def _begin_visit(user: User) -> None:
+    access.sign_in(user)
+    cookie["visit"] = secrets.token_hex(16)
+
+
+def _visit() -> str:
+    """What tells this session from the person's others. Those that an earlier version began end together."""
+    return str(cookie.get("visit", here().user.sign_in_key))
 
 
 def _set_up() -> ResponseReturnValue:
@@ -95,5 +124,5 @@ def _set_up() -> ResponseReturnValue:
     with workspace().write() as session:
         user = people.make_owner(session, request.form["name"], password_hash)
         project = projects.create(session, request.form["project"]) if needs_project else None
-    access.sign_in(user)
+    _admit(user)
     return redirect(url_for("pages.index", project_id=project.id) if project else url_for("projects.home"))

@@ -1,26 +1,67 @@
-"""Slows down the guessing of passwords."""
+"""Slows down the guessing of passwords, without letting guesses lock people out or hold up saves.
 
-import threading
-from collections import deque
-from time import monotonic
+Tries are counted by account, since behind a proxy all come from one address. Browsers in which a person has
+used their present password have a count of their own, which a stranger cannot use up.
+"""
 
-_MOST_FAILURES = 10
-_WINDOW_SECONDS = 300
+import hmac
+from datetime import timedelta
+from threading import BoundedSemaphore, Lock
+
+from flask import Response, abort, after_this_request, current_app, request
+
+from annotator.campaign import User, guesses, names, people
+from annotator.web.context import reader, workspace
+from annotator.web.language import t
+
+_KNOWN_FOR = timedelta(days=365)
+# Hashing takes one core at most, and those who wait for it hold only a few of the server's threads.
+_hashing = Lock()
+_known_places, _other_places = BoundedSemaphore(3), BoundedSemaphore(6)
 
 
-class Throttle:
-    """It counts failures by account, since behind a proxy all requests come from one address."""
+def authenticate(name: str, password: str, *, is_signed_in: bool = False) -> User | None:
+    """Whose password it is, if it is right. Aborts with 429 if it may not be tried now."""
+    is_known = is_signed_in or _is_known(people.find(reader(), name))
+    places = _known_places if is_known else _other_places
+    if not places.acquire(blocking=False):
+        abort(429, t("Many people are signing in. Try again in a moment."))
+    try:
+        with _hashing:
+            guess = guesses.reserve(workspace(), f"{is_known} {names.key(name)}")
+            if guess is None:
+                abort(429, t("Too many wrong passwords. Try again in five minutes."))
+            if user := people.authenticate(reader(), name, password):
+                guesses.forgive(workspace(), guess)
+            return user
+    finally:
+        places.release()
 
-    def __init__(self) -> None:
-        self._failures: deque[tuple[float, str]] = deque()
-        self._lock = threading.Lock()
 
-    def allows(self, account: str) -> bool:
-        with self._lock:
-            while self._failures and self._failures[0][0] < monotonic() - _WINDOW_SECONDS:
-                self._failures.popleft()
-            return sum(failed == account for _, failed in self._failures) < _MOST_FAILURES
+def remember_browser(user: User) -> None:
+    @after_this_request
+    def mark(response: Response) -> Response:
+        response.set_cookie(
+            _cookie_name(),
+            _mark_of(user),
+            max_age=_KNOWN_FOR,
+            secure=current_app.config["SESSION_COOKIE_SECURE"],
+            path=request.script_root or "/",
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
 
-    def note_failure(self, account: str) -> None:
-        with self._lock:
-            self._failures.append((monotonic(), account))
+
+def _is_known(user: User | None) -> bool:
+    shown = request.cookies.get(_cookie_name(), "")
+    return user is not None and hmac.compare_digest(shown.encode(), _mark_of(user).encode())
+
+
+def _cookie_name() -> str:
+    return f"{current_app.config['SESSION_COOKIE_NAME']}-known"
+
+
+def _mark_of(user: User) -> str:
+    secret = current_app.config["SECRET_KEY"].encode()
+    return hmac.digest(secret, f"known browser {user.sign_in_key}".encode(), "sha256").hex()

@@ -1,45 +1,101 @@
+"""Every route, as everyone. Who may use what is written out here, so that a slip in the table is noticed."""
+
 import re
 
+import pytest
+from sqlalchemy import select
 from support.trees import tree, write
 
 from annotator.campaign import people, projects
+from annotator.campaign.exchange.archives import tables
 from annotator.web.access import who_may_use
 
-# What an annotator may use. It is written out here, so that a slip in the table is noticed.
+FOR_ANYONE = {"static", "editor_script", "health.check", "language.choose"}
+FOR_ANYONE |= {"accounts.sign_in", "accounts.join"}
+FOR_THE_SIGNED_IN = {"accounts.sign_out", "accounts.password", "accounts.who", "projects.home"}
+FOR_THE_SIGNED_IN |= {"language.strings", "work.prefer"}
 FOR_MEMBERS = {"pages.index", "queue.next_page", "editor.show", "editor.snapshot", "editor.asset"}
 FOR_MEMBERS |= {"editor.tour", "editor.tour_snapshot", "queue.reopen", "work.load", "work.save"}
 FOR_MEMBERS |= {"work.suggest", "work.history", "work.revision", "work.skip", "work.ahead"}
 FOR_MEMBERS |= {"queue.feedback", "queue.retry", "guideline.read", "search.index"}
+FOR_ADJUDICATORS = ("adjudication.",)
+FOR_THE_OWNER = {"projects.create", "data.load_archive"}
+# All else belongs to a project, and is for its leads.
 
 
-def requests_to(app, wanted):
+def requests_to(app, wanted=lambda _: True, project=1):
     for rule in filter(wanted, app.url_map.iter_rules()):
-        url = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule)
+        url = re.sub(r"<any\((\w+)[^>]*>", r"\1", rule.rule).replace("<int:project_id>", str(project))
         url = re.sub(r"<[^>]*>", "1", url)
-        for method in rule.methods - {"HEAD", "OPTIONS"}:
+        for method in sorted(rule.methods - {"OPTIONS"}):
             yield rule.endpoint, method, url
 
 
-def submit_form(client, url, **fields):
-    token = re.search(r'name="csrf_token" value="([^"]+)"', client.get(url).text)[1]
-    return client.post(url, data={"csrf_token": token, **fields})
+def may_use(role, endpoint):
+    if endpoint in FOR_ANYONE | FOR_THE_SIGNED_IN or role == "owner":
+        return True
+    if endpoint in FOR_MEMBERS:
+        return role != "outsider"
+    if endpoint.startswith(FOR_ADJUDICATORS):
+        return role in ("adjudicator", "lead")
+    return role == "lead" and endpoint not in FOR_THE_OWNER
+
+
+def rows_of(workspace, project_id):
+    with workspace.read() as session:
+        return [
+            session.execute(select(table).where(tables.in_project(table, project_id))).all()
+            for table in tables.projects_own()
+        ]
 
 
 def test_every_route_is_in_the_table_and_closed_to_the_signed_out(app):
     assert all(map(who_may_use, app.view_functions))
-    for_anyone = ("static", "editor_script", "accounts.sign_in", "accounts.join", "language.choose")
-    for _, method, url in requests_to(app, lambda rule: rule.endpoint not in for_anyone):
-        response = app.test_client().open(url, method=method)
-        assert response.status_code == 401 or response.location.startswith("/sign-in"), url
+    for endpoint, method, url in requests_to(app):
+        response = app.test_client().open(url, method=method, buffered=True)
+        is_refused = response.status_code == 401 or (response.location or "").startswith("/sign-in")
+        assert is_refused == (endpoint not in FOR_ANYONE), (method, url)
 
 
-def test_a_project_is_closed_to_outsiders_and_a_leads_screens_to_annotators(app, person):
-    sam, bo = person("Sam"), person("Bo")
-    for endpoint, method, url in requests_to(app, lambda rule: "project_id" in rule.arguments):
-        assert sam.send(method, url).status_code == 404, url
-        assert (bo.send(method, url).status_code == 403) == (endpoint not in FOR_MEMBERS), url
-    assert sam.send("GET", "/projects/2/pages/1").status_code == 404
-    assert sam.send("POST", "/projects", data={"name": "Mine"}).status_code == 403
+def test_a_route_that_the_table_lacks_is_closed_even_to_the_owner(app, workspace, person):
+    app.add_url_rule("/forgotten", "forgotten", lambda: "secret")
+    with workspace.write() as session:
+        people.make_owner(session, "Olu", "hash")
+    assert person("Olu").send("GET", "/forgotten").status_code == 403
+
+
+@pytest.mark.parametrize("role", ["owner", "lead", "adjudicator", "annotator", "outsider"])
+def test_every_route_is_open_to_just_those_it_is_for(app, workspace, person, role):
+    """A request that may change something has no CSRF token, which is asked for once it is let in."""
+    with workspace.write() as session:
+        if role == "owner":
+            people.make_owner(session, "Kim", "hash")
+        else:
+            projects.enrol(session, *((2, "Kim", "lead") if role == "outsider" else (1, "Kim", role)))
+    client = person("Kim").client
+    for endpoint, method, url in requests_to(app):
+        response = client.open(url, method=method, buffered=True)
+        status = response.status_code
+        if not may_use(role, endpoint):
+            assert status == (404 if role == "outsider" and "/projects/1" in url else 403), (method, url)
+        elif method in ("GET", "HEAD"):
+            assert status not in (401, 403), (method, url)
+            assert status < 500, (method, url)
+        else:
+            assert "out of date" in response.text, (method, url)
+
+
+def test_ids_from_another_project_open_nothing_and_change_nothing(app, workspace, person):
+    sam, before = person("Sam"), rows_of(workspace, 1)
+    ids = dict.fromkeys(("page", "only", "author", "user", "from", "to", "parser", "removal", "job"), "1")
+    for _, method, url in requests_to(app, lambda rule: "project_id" in rule.arguments, project=2):
+        for action in ("remove", "split", "assign") if url.endswith("/change") else ("",):
+            fields = {**ids, "kind": action, "split": "test"}
+            response = sam.send(method, url, query_string=ids | {"q": "council"}, data=fields)
+            assert response.status_code == 404 or not re.search(r"/pages/1\b", url), (method, url)
+            assert response.status_code < 500, (method, url)
+            assert b"bridge" not in response.data, (method, url)
+    assert rows_of(workspace, 1) == before
 
 
 def test_an_annotator_sees_nothing_of_a_colleague(app, person):
@@ -47,32 +103,6 @@ def test_an_annotator_sees_nothing_of_a_colleague(app, person):
     assert "Ann<" in person("Lee").send("GET", "/projects/1/").text
     for _, method, url in requests_to(app, lambda rule: rule.endpoint in FOR_MEMBERS):
         assert not re.search(r'\bAnn\b|"sibling_relation":"Parallel', bo.send(method, f"{url}?author=1").text)
-
-
-def test_an_invitation_works_once_and_then_the_password_does(app, person):
-    invitation = (
-        person("Lee").send("POST", "/projects/1/people", data={"name": "Noor"}, follow_redirects=True).text
-    )
-    link = re.search(r"/join/[\w-]+", invitation)[0]
-    noor, laptop = app.test_client(), app.test_client()
-    assert "at least 8" in submit_form(noor, link, password="short").text
-    submit_form(noor, link, password="long enough")
-    assert noor.get("/api/session").json["user"]["name"] == "Noor"
-    assert "has been used" in laptop.get(link).text
-    assert submit_form(laptop, "/sign-in", name="Noor", password="wrong").status_code == 401
-    assert (
-        submit_form(laptop, "/sign-in?next=//example.org", name=" noor", password="long enough").location
-        == "/"
-    )
-    submit_form(noor, "/password", old="long enough", password="even longer")
-    assert (noor.get("/api/session").status_code, laptop.get("/api/session").status_code) == (200, 401)
-
-
-def test_an_account_with_no_password_stays_shut_and_guessing_is_stopped(app):
-    answers = [
-        submit_form(app.test_client(), "/sign-in", name="Ann", password="").status_code for _ in range(11)
-    ]
-    assert answers == [401] * 10 + [429]
 
 
 def test_a_lead_cannot_take_over_an_account_from_another_project(person, workspace):

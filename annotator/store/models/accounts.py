@@ -40,3 +40,22 @@ class Link(Base):
     expires_at: Mapped[datetime]
 
     user: Mapped[User | None] = relationship(lazy="joined")
+
+
+class Guess(Base):
+    """A recent try of a password that was wrong, or is still being checked."""
+
+    __tablename__ = "guesses"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    target: Mapped[str]
+    """A hash, since people type passwords into the field for names."""
+    made_at: Mapped[datetime]
+
+
+class SignOut(Base):
+    """A session that has ended, so that a copy of its cookie opens nothing."""
+
+    __tablename__ = "sign_outs"
+
+    visit: Mapped[str] = mapped_column(primary_key=True)

@@ -16,8 +16,12 @@ export function drawSaveState({ state, refusal, stored, submitted, base, saves }
   badge.dataset.state = state;
   if (badge.textContent !== label) badge.textContent = label;
 
+  // The server names a full disk or an absent database. A proxy's own answer names nothing.
+  const cause = refusal && [503, 507].includes(refusal.status) && refusal.message;
   const trouble = {
-    offline: t("The server cannot be reached. Saving will resume by itself."),
+    offline: cause
+      ? t("{cause} Saving will resume by itself.", { cause })
+      : t("The server cannot be reached. Saving will resume by itself."),
     "signed-out": t("You are no longer signed in as {name}.", { name: user.name }),
     refused: t("The server refused this version. {reason}", { reason: refusal?.message ?? "" }),
   }[/** @type {string} */ (state)];

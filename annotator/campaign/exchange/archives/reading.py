@@ -2,7 +2,6 @@
 
 import hashlib
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -10,24 +9,25 @@ from typing import IO
 import msgspec
 from sqlalchemy import Table
 
-from annotator.campaign.exchange.archives import tables
+from annotator.campaign import outages
+from annotator.campaign.exchange.archives import soundness, tables
 from annotator.campaign.exchange.archives.storing import Loaded, Row, store
 from annotator.campaign.workspace import Workspace
 from annotator.capture.limits import MEGABYTE
+from annotator.capture.zips import ZIP_FAULTS
 from annotator.discourse.errors import InputError
 
 LARGEST_ROW = 300 * MEGABYTE
 MOST_INFLATED = 200
 """A zip that unpacks to more than this many times its size is a trap."""
 _LOT_ROWS, _LOT_BYTES = 500, 4 * MEGABYTE
-_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError)
 
 
 def is_archive(file: Path | IO[bytes]) -> bool:
     try:
         with zipfile.ZipFile(file) as archive:
             return tables.HEADER in archive.NameToInfo
-    except (OSError, *_ZIP_FAULTS):
+    except (OSError, *ZIP_FAULTS):
         return False
 
 
@@ -46,7 +46,9 @@ def load(workspace: Workspace, file: IO[bytes], name: str | None = None) -> Load
             present = _tables_in(archive)
             lots = ((table, lot) for table in present for lot in _lots(archive, table))
             return store(workspace, digest.hexdigest(), lots, name)
-    except _ZIP_FAULTS as error:
+    except (OSError, *ZIP_FAULTS) as error:
+        if outages.behind(error):
+            raise
         raise InputError("The archive is damaged ({detail}).", detail=str(error)[:80]) from error
 
 
@@ -72,7 +74,7 @@ def _lots(archive: zipfile.ZipFile, table: Table) -> Iterator[list[Row]]:
     with archive.open(name) as file:
         for number, line in enumerate(iter(lambda: file.readline(LARGEST_ROW), b""), 1):
             try:
-                lot.append(msgspec.structs.asdict(decoder.decode(line)))
+                lot.append(_row(decoder, line))
             except msgspec.DecodeError as error:
                 if "unknown field" in str(error):
                     raise _newer() from error
@@ -87,6 +89,15 @@ def _lots(archive: zipfile.ZipFile, table: Table) -> Iterator[list[Row]]:
                 lot, size = [], 0
     if lot:
         yield lot
+
+
+def _row(decoder: msgspec.json.Decoder[msgspec.Struct], line: bytes) -> Row:
+    if soundness.is_too_intricate(line):
+        raise msgspec.ValidationError("Too many values")
+    row = msgspec.structs.asdict(decoder.decode(line))
+    if column := soundness.unfit_column(row):
+        raise msgspec.ValidationError(f"Impossible value - at `$.{column}`")
+    return row
 
 
 def _newer() -> InputError:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DataError, IntegrityError
 from sqlalchemy.orm import Session
 
 from annotator.campaign import names, people
-from annotator.campaign.exchange.archives import tables
+from annotator.campaign.exchange.archives import soundness, tables
 from annotator.campaign.workspace import Workspace
 from annotator.capture.limits import DOWNLOAD_BYTES
 from annotator.discourse.errors import InputError
@@ -23,6 +23,7 @@ from annotator.store.models import Annotation, Base, Blob, Page, Project, Revisi
 
 Row = dict[str, Any]
 _ROOM_FOR_A_NUMBER = 74
+_MOST_INFLATED_BLOBS = 100
 
 
 class Loaded(Struct):
@@ -47,6 +48,8 @@ def store(
             rows = list(map(loader.checked_blob, rows)) if table.name == "blobs" else rows
             with workspace.write() as session:
                 loader.add(session, table, rows)
+        with workspace.read() as session:
+            loader.check(session)
         with workspace.write() as session:
             return loader.finish(session)
     except BaseException as error:
@@ -65,6 +68,8 @@ class _Loader:
         self._loose: defaultdict[tuple[Table, str], list[tuple[int, Any]]] = defaultdict(list)
         self._renamed: dict[str, str] = {}
         self._new_blobs: list[str] = []
+        self._room = DOWNLOAD_BYTES
+        """How much more the blobs may unpack to. They are compressed within the zip's own compression."""
 
     def checked_blob(self, row: Row) -> Row:
         """Its key is made afresh, or it could pose as another project's. A damaged one is kept as it is."""
@@ -74,6 +79,9 @@ class _Loader:
             body = stream.decompress(row["data"], DOWNLOAD_BYTES)
             if stream.unconsumed_tail:
                 raise InputError("A file in the archive is over the limit of {n} MB.", n=DOWNLOAD_BYTES >> 20)
+            self._room += _MOST_INFLATED_BLOBS * len(row["data"]) - len(body)
+            if self._room < 0:
+                raise InputError("The archive unpacks to over {n} times its size.", n=_MOST_INFLATED_BLOBS)
             key = hashlib.sha256(body).hexdigest() if stream.eof else key
         self._ids["blobs"][row["key"]] = key
         return {**row, "key": key}
@@ -90,9 +98,15 @@ class _Loader:
         else:
             self._add_own(session, table, rows)
 
+    def check(self, session: Session) -> None:
+        project = self._project(session)
+        try:
+            soundness.check_trees(session, project.id)
+        except InputError as error:
+            raise InputError("The archive is damaged ({detail}).", detail=str(error).rstrip(".")) from error
+
     def finish(self, session: Session) -> Loaded:
-        if not (project := _marked(session, self._unfinished)):
-            raise _inconsistent("projects")
+        project = self._project(session)
         for (table, column), values in self._loose.items():
             ids = self._ids[tables.LOOSE_IDS[table.name][column]]
             changes = [
@@ -124,6 +138,11 @@ class _Loader:
                 # Something else may have come to use it meanwhile.
                 with suppress(IntegrityError), session.begin_nested():
                     session.execute(delete(column.table).where(column == key))
+
+    def _project(self, session: Session) -> Project:
+        if project := _marked(session, self._unfinished):
+            return project
+        raise _inconsistent("projects")
 
     def _add_own(self, session: Session, table: Table, rows: list[Row]) -> None:
         for row in rows:
@@ -169,6 +188,8 @@ class _Loader:
                 raise _inconsistent(table.name)
             # A removed page's key is made from its id, which another page may be given here.
             row["name_key"] = f"/archived/{row['id']}" if row["is_removed"] else names.key(row["name"])
+        elif table.name == "annotations" and row["current"] is None:
+            raise _inconsistent(table.name)
 
     def _new_user(self, session: Session, name: str) -> User:
         """Never someone who has an account here, whatever they are called. It has no password."""
