@@ -23,11 +23,6 @@ class _Record(NamedTuple):
     content_type: str
 
 
-class _Records(ArchiveIterator):  # type: ignore[misc]
-    INC_RECORD = ""
-    """The warning about a record of the wrong length, which would print the file's own bytes."""
-
-
 def from_file(path: Path, label: str) -> list[Source | InputError]:
     """A page for each HTML response."""
     return _Index([path]).sources(label, None)
@@ -135,7 +130,10 @@ def _reading(path: Path, offset: int = 0) -> Iterator[Any]:
     with path.open("rb") as file:
         file.seek(offset)
         try:
-            yield _Records(file)
+            records = ArchiveIterator(file)
+            # Its warning about a record of the wrong length would print the file's own bytes.
+            records.INC_RECORD = ""
+            yield records
         except (ArchiveLoadFailed, zlib.error, EOFError, ValueError, AttributeError) as error:
             reason = " ".join(str(error).split())[:90]
             raise InputError(f"this is not a readable WARC file ({reason})") from error

@@ -36,7 +36,7 @@ def test_a_file_is_refused_clearly(webdp, tmp_path, command, name, body, reason)
 
 
 def packed(body):
-    return base64.b64encode(zlib.compress(body, 1)).decode()
+    return base64.b64encode(zlib.compress(body)).decode()
 
 
 def looped(row):

@@ -87,10 +87,10 @@ def test_every_route_is_open_to_just_those_it_is_for(app, workspace, person, rol
 
 def test_ids_from_another_project_open_nothing_and_change_nothing(app, workspace, person):
     sam, before = person("Sam"), rows_of(workspace, 1)
-    ids = dict.fromkeys(("page", "only", "author", "user", "from", "to", "parser", "removal", "job"), "1")
+    ids = dict.fromkeys(("page", "only", "author", "user", "from", "to", "parser", "removal"), "1")
     for _, method, url in requests_to(app, lambda rule: "project_id" in rule.arguments, project=2):
         for action in ("remove", "split", "assign") if url.endswith("/change") else ("",):
-            fields = {**ids, "kind": action, "split": "test"}
+            fields = {**ids, "kind": action, "split": "test", "person": "4"}
             response = sam.send(method, url, query_string=ids | {"q": "council"}, data=fields)
             assert response.status_code == 404 or not re.search(r"/pages/1\b", url), (method, url)
             assert response.status_code < 500, (method, url)
