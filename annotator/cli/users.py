@@ -1,4 +1,4 @@
-"""`webdp user`: accounts, for an operator who has the data folder."""
+"""`webdp user` and `webdp token`: accounts, for an operator who has the data folder."""
 
 from pathlib import Path
 
@@ -64,4 +64,49 @@ def list_(project: str | None, data: Path | None) -> None:
             click.echo(f"{member.name}\t{'owner' if member.is_owner else role}")
 
 
-COMMANDS = (user,)
+@click.group()
+def token() -> None:
+    """Make, list and revoke the tokens with which scripts use the API."""
+
+
+@token.command()
+@click.argument("person")
+@click.argument("name")
+@options.data
+def create(person: str, name: str, data: Path | None) -> None:
+    """Print a new token, called NAME, that acts as PERSON. It is not shown again."""
+    from annotator.campaign import people, tokens
+
+    with options.open_workspace(data, make=False) as workspace, workspace.write() as session:
+        secret = tokens.create(session, people.named(session, person), name)
+    click.echo(secret)
+
+
+@token.command("list")
+@click.argument("person", required=False)
+@options.data
+def list_tokens(person: str | None, data: Path | None) -> None:
+    """List everyone's tokens, or PERSON's, with the day of their last use."""
+    from annotator.campaign import people, tokens
+
+    with options.open_workspace(data, make=False) as workspace, workspace.read() as session:
+        for owner in [people.named(session, person)] if person else people.everyone(session):
+            for each in tokens.listing(session, owner):
+                used = f"used {each.used_at:%Y-%m-%d}" if each.used_at else "never used"
+                click.echo(f"{owner.name}\t{each.name}\t{used}")
+
+
+@token.command()
+@click.argument("person")
+@click.argument("name")
+@options.data
+def revoke(person: str, name: str, data: Path | None) -> None:
+    """End PERSON's token NAME at once."""
+    from annotator.campaign import people, tokens
+
+    with options.open_workspace(data, make=False) as workspace, workspace.write() as session:
+        tokens.revoke(session, people.named(session, person), name)
+    click.echo(f"The token “{name}” is revoked.")
+
+
+COMMANDS = (user, token)

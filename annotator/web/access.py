@@ -6,12 +6,13 @@ from enum import Enum, auto
 from flask import Flask, abort, current_app, g, request, session
 from flask_login import LoginManager, UserMixin, current_user, login_user
 
-from annotator.campaign import User, pages, people, projects
+from annotator.campaign import User, pages, people, projects, tokens
 from annotator.campaign.queues import queue
-from annotator.web.context import here, reader
+from annotator.web.context import here, reader, workspace
+from annotator.web.errors import is_api
 from annotator.web.language import t
 
-_LARGEST_ID = 2**31
+LARGEST_ID = 2**31 - 1
 
 
 class Who(Enum):
@@ -71,8 +72,38 @@ PERMISSIONS = {
     "data": Who.LEAD,
     "data.load_archive": Who.OWNER,
     "releases": Who.LEAD,
+    "api.reference.document": Who.ANYONE,
+    "api.reference.page": Who.ANYONE,
+    "api.tokens.index": Who.SIGNED_IN,
+    "api.tokens.create": Who.SIGNED_IN,
+    "api.tokens.revoke": Who.SIGNED_IN,
+    "api.projects": Who.LEAD,
+    "api.projects.index": Who.SIGNED_IN,
+    "api.projects.create": Who.OWNER,
+    "api.guideline": Who.LEAD,
+    "api.guideline.read": Who.MEMBER,
+    "api.guideline.schema": Who.MEMBER,
+    "api.people": Who.LEAD,
+    "api.pages": Who.LEAD,
+    "api.pages.index": Who.MEMBER,
+    "api.pages.read": Who.MEMBER,
+    "api.pages.snapshot": Who.MEMBER,
+    "api.pages.asset": Who.MEMBER,
+    "api.jobs": Who.LEAD,
+    "api.assigning": Who.LEAD,
+    "api.assigning.next_page": Who.MEMBER,
+    "api.assigning.reopen": Who.MEMBER,
+    "api.practice": Who.LEAD,
+    "api.adjudication": Who.ADJUDICATOR,
+    "api.agreement": Who.LEAD,
+    "api.corpus": Who.LEAD,
+    "api.corpus.search": Who.MEMBER,
+    "api.parsers": Who.LEAD,
+    "api.exchange": Who.LEAD,
+    "api.exchange.load_archive": Who.OWNER,
+    "api.releases": Who.LEAD,
 }
-"""By endpoint, or else by blueprint. Whatever an annotator may use is named singly."""
+"""By endpoint, or else by the nearest blueprint. Whatever an annotator may use is named singly."""
 
 
 _ROLES: dict[Who | None, tuple[str, ...]] = {
@@ -92,6 +123,8 @@ def init_app(app: Flask) -> None:
     manager = LoginManager(app, add_context_processor=False)
     manager.session_protection = None
     manager.user_loader(lambda key: (user := people.by_sign_in_key(reader(), key)) and _SignedIn(user))
+    # `_check` asks for the CSRF token itself, as a request that bears an API token needs none.
+    app.config["WTF_CSRF_CHECK_DEFAULT"] = False
     app.before_request(_check)
 
 
@@ -107,7 +140,9 @@ def is_owner() -> bool:
 
 
 def who_may_use(endpoint: str) -> Who | None:
-    return PERMISSIONS.get(endpoint) or PERMISSIONS.get(endpoint.partition(".")[0])
+    return PERMISSIONS.get(endpoint) or (
+        who_may_use(endpoint.rpartition(".")[0]) if "." in endpoint else None
+    )
 
 
 def is_open(endpoint: str) -> bool:
@@ -125,12 +160,33 @@ def _check() -> None:
     if request.routing_exception:
         raise request.routing_exception
     who = who_may_use(request.endpoint or "") or abort(403)
-    if who is Who.ANYONE:
-        return
+    secret = _bearer_secret()
+    if who is not Who.ANYONE:
+        _admit(who, _user(secret))
+    # Last, so that someone who is signed out is told so, and not that their form is stale.
+    if secret is None or who is Who.ANYONE:
+        current_app.extensions["csrf"].protect()
+
+
+def _bearer_secret() -> str | None:
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" and is_api() else None
+
+
+def _user(secret: str | None) -> User:
+    """A request that bears a token is never judged by its cookie."""
+    if secret is not None:
+        bearer = tokens.bearer(workspace(), reader(), secret)
+        return bearer or abort(401, t("This token is unknown, or has been revoked."))
     if not current_user.is_authenticated:
         abort(401, t("You are signed out."))
+    user: User = current_user.user
+    return user
+
+
+def _admit(who: Who, user: User) -> None:
     context = here()
-    context.user = current_user.user
+    context.user = user
     if who is Who.OWNER and not context.user.is_owner:
         abort(403, t("Only the owner of this installation can do that."))
     if who in _ROLES:
@@ -144,7 +200,8 @@ def _check() -> None:
 def _enter_project() -> None:
     """To someone who is not a member, a project and its pages do not exist."""
     context = here()
-    if max(g.ids.values()) >= _LARGEST_ID:
+    in_path = [*g.ids.values(), *(request.view_args or {}).values()]
+    if any(isinstance(value, int) and value > LARGEST_ID for value in in_path):
         abort(404)
     context.role = projects.role_of(reader(), g.ids["project_id"], context.user) or abort(404)
     context.project = projects.get(reader(), g.ids["project_id"]) or abort(404)

@@ -9,7 +9,6 @@ from flask.typing import ResponseReturnValue
 
 from annotator.campaign import pages
 from annotator.campaign.adjudicating import disputes, gold, sides
-from annotator.campaign.adjudicating.blindness import WithheldError
 from annotator.campaign.labelling import feedback, submissions
 from annotator.discourse.scores import tally
 from annotator.report.differences import side_by_side
@@ -17,8 +16,7 @@ from annotator.report.figures import figures
 from annotator.web import gold as calls
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.editor import page_editor
-from annotator.web.errors import json_error
-from annotator.web.language import t, translated
+from annotator.web.language import t
 
 views = Blueprint("adjudication", __name__)
 views.register_blueprint(calls.views)
@@ -26,14 +24,6 @@ views.register_blueprint(calls.views)
 _PROJECT = "/projects/<int:project_id>"
 _PAGE = f"{_PROJECT}/pages/<int:page_id>"
 _HIDES_NAMES = "hides_names"
-
-
-@views.errorhandler(WithheldError)
-def _withheld(error: WithheldError) -> ResponseReturnValue:
-    reason = translated(error.wording)
-    if request.path.startswith("/api/"):
-        return json_error(403, reason)
-    return render_template("withheld.html", reason=reason), 403
 
 
 @views.get(f"{_PROJECT}/adjudication")

@@ -1,19 +1,18 @@
 """The agreement report, its downloads, and the disagreements behind it."""
 
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any
 
-from flask import Blueprint, abort, current_app, render_template, request, send_file, url_for
+from flask import Blueprint, Response, abort, current_app, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from msgspec.structs import asdict
 
 from annotator.campaign.adjudicating import blindness
-from annotator.campaign.measuring import agreement, indexing, model_trees
+from annotator.campaign.measuring import agreement, looking
 from annotator.campaign.measuring.agreement import ALL, GOLD, MODEL
 from annotator.report import files, page
 from annotator.report.cells import Answer, Cell
 from annotator.report.comparison import Labelling, Pair
-from annotator.report.summary import Report, by_assistance
 from annotator.web import language
 from annotator.web.context import here, reader, workspace
 from annotator.web.errors import json_response
@@ -23,15 +22,6 @@ views = Blueprint(
 )
 
 _LISTED = 50
-_PARSING_SECONDS = 1
-
-
-class _Chosen(NamedTuple):
-    found: agreement.Agreement
-    kinds: dict[str, list[Pair]]
-    report: Report
-    arguments: dict[str, Any]
-    """What a link needs in order to show the same pairs."""
 
 
 @views.get("/agreement")
@@ -63,15 +53,19 @@ def disagreements() -> ResponseReturnValue:
 @views.get("/agreement/download")
 def download() -> ResponseReturnValue:
     ending = request.args.get("format", "html")
-    write = files.WRITERS.get(ending) or abort(404)
-    chosen = _choose(_sides())
+    if ending not in files.WRITERS:
+        abort(404)
+    return as_file(_choose(_sides()), ending)
+
+
+def as_file(chosen: looking.Chosen, ending: str) -> Response:
     if ending == "html":
         blindness.note_look(workspace(), here().user.id, here().project.id)
         words: dict[str, Any] = current_app.jinja_env.globals
         body = page.as_html(chosen.report, words["t"], words["tn"], language.current())
     else:
-        body = write(chosen.report)
-    name = "-".join(filter(None, ("agreement", chosen.arguments["pairs"])))
+        body = files.WRITERS[ending](chosen.report)
+    name = "-".join(filter(None, ("agreement", chosen.kind)))
     return send_file(BytesIO(body), as_attachment=True, download_name=f"{name}.{ending}", max_age=0)
 
 
@@ -90,32 +84,24 @@ def _start() -> int:
 
 
 def _parse_some(sides: agreement.Sides) -> int:
-    return model_trees.parse_some(
-        workspace(), here().project.id, agreement.scored(sides.first), _PARSING_SECONDS
-    )
+    return looking.parse_some(workspace(), here().project.id, sides)
 
 
-def _choose(sides: agreement.Sides) -> _Chosen:
-    """Where only some pairs saw suggestions, the report is of one kind at a time."""
-    indexing.catch_up(workspace())
-    # The request's own session reads the data as it was before that.
-    with workspace().read() as session:
-        found = agreement.measure(session, here().project.id, sides)
-        owed = blindness.owed(session, here().user.id)
-    kinds, kind = by_assistance(found.pairs), None
-    if kinds:
-        kind = "assisted" if request.args.get("pairs") == "assisted" else "unassisted"
-    pairs = kinds[kind] if kind else found.pairs
-    return _Chosen(found, kinds, Report(pairs, found.schema, owed), {**asdict(sides), "pairs": kind})
+def _choose(sides: agreement.Sides) -> looking.Chosen:
+    wanted: looking.Assistance = "assisted" if request.args.get("pairs") == "assisted" else "unassisted"
+    return looking.report(workspace(), here().project.id, here().user.id, sides, wanted)
 
 
-def _render(template: str, chosen: _Chosen, **values: Any) -> str:
+def _render(template: str, chosen: looking.Chosen, **values: Any) -> str:
+    """`arguments` are what a link needs in order to show the same pairs."""
+    arguments: dict[str, Any] = {**asdict(chosen.sides), "pairs": chosen.kind}
+
     def behind(cell: Cell, start: int | None = None) -> str:
         given: dict[str, Any] = {name: value for name, value in asdict(cell).items() if value}
-        return url_for(".disagreements", **chosen.arguments, **given, start=start)
+        return url_for(".disagreements", **arguments, **given, start=start)
 
     links = {"behind": behind, "compare": _compare, "open_at": _open_at}
-    return render_template(template, **page.NAMES, **chosen._asdict(), **links, **values)
+    return render_template(template, **page.NAMES, **chosen._asdict(), arguments=arguments, **links, **values)
 
 
 def _is_stored(labelling: Labelling) -> bool:

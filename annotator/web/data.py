@@ -8,14 +8,14 @@ from typing import IO, get_args
 from flask import Blueprint, Response, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import names, projects
-from annotator.campaign.background import jobs, uploads
+from annotator.campaign import errands, projects
 from annotator.campaign.exchange import archives, exporting, privacy, standing
 from annotator.capture.sources import file_name
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import listed
 from annotator.formats.webdocs import LOADER_LIMIT
 from annotator.formats.writing import Format
+from annotator.web import fields
 from annotator.web.context import here, reader, workspace
 from annotator.web.language import t
 
@@ -54,16 +54,8 @@ def personal() -> ResponseReturnValue:
 
 @views.post(f"{_IN_PROJECT}/import")
 def upload() -> ResponseReturnValue:
-    author = None if "suggestions" in request.form else names.tidy(request.form["author"])
-    chosen = [file for file in request.files.getlist("files") if file.filename]
-    if not chosen:
-        raise InputError(t("Choose a zip of a dataset, or some of its .tsv files."))
-    if archives.is_archive(chosen[0].stream):
-        raise InputError(t("This is a whole project's archive. The owner can import it as a new project."))
-    chosen[0].seek(0)
-    label, packed = uploads.pack((file.filename or "", file.read()) for file in chosen)
-    with workspace().write() as session:
-        jobs.enqueue(session, here().project.id, "import", label, packed, author=author)
+    author = None if "suggestions" in request.form else request.form["author"]
+    errands.import_labels(workspace(), here().project.id, fields.files(), author)
     return redirect(url_for("pages.index"))
 
 

@@ -6,16 +6,50 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException, SecurityError
 
+from annotator.campaign.adjudicating.blindness import WithheldError
+from annotator.campaign.exchange.exporting import DisputeError
 from annotator.discourse.errors import InputError
 from annotator.discourse.rules import RuleError
 from annotator.web.language import t, translated
 from annotator.web.retelling import retold
 
 _LONGEST_NOTICE = 900
+_CODES = {
+    400: "bad_request",
+    401: "unauthenticated",
+    403: "forbidden",
+    404: "not_found",
+    405: "method_not_allowed",
+    409: "stale_revision",
+    413: "too_large",
+    422: "invalid",
+    429: "too_many_requests",
+    500: "server_error",
+    503: "unavailable",
+    507: "disk_full",
+}
+
+
+class Fault(msgspec.Struct, omit_defaults=True):
+    code: str
+    """It never changes: a script can act on it."""
+    message: str
+    """For a person, in the request's language."""
+    block: int | None = None
+    """With `broken_rule`, the id of the block that breaks it."""
+    revision: int | None = None
+    """With `stale_revision`, the revision that is current."""
+
+
+class Failure(msgspec.Struct):
+    """The answer to every request that is refused or fails."""
+
+    error: Fault
 
 
 def init_app(app: Flask) -> None:
     app.register_error_handler(InputError, _refused)
+    app.register_error_handler(WithheldError, _withheld)
     app.register_error_handler(HTTPException, _failed)
 
 
@@ -23,11 +57,12 @@ def json_response(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, mimetype="application/json")
 
 
-def json_error(status: int, message: str, **details: object) -> Response:
-    return json_response({"error": {"message": message, **details}}, status)
+def json_error(status: int, message: str, code: str = "", **details: int | None) -> Response:
+    code = code or _CODES.get(status) or _CODES[500 if status >= 500 else 400]
+    return json_response(Failure(Fault(code, message, **details)), status)
 
 
-def _wants_json() -> bool:
+def is_api() -> bool:
     return request.path.startswith("/api/")
 
 
@@ -49,25 +84,37 @@ def _plainer() -> dict[int, str]:
 
 def _refused(error: InputError) -> ResponseReturnValue:
     message = _reason(error)
-    if _wants_json():
-        return json_error(422, message, **({"block": error.block} if isinstance(error, RuleError) else {}))
+    if is_api() and isinstance(error, RuleError):
+        return json_error(422, message, "broken_rule", block=error.block)
+    if is_api():
+        return json_error(422, message, "disputed" if isinstance(error, DisputeError) else "")
     if request.method == "POST" and (request.referrer or "").startswith(request.host_url):
         flash(message[:_LONGEST_NOTICE], "bad")
         return redirect(request.referrer)
     return render_template("error.html", message=message), 400
 
 
+def _withheld(error: WithheldError) -> ResponseReturnValue:
+    reason = translated(error.wording)
+    if is_api():
+        return json_error(403, reason, "withheld")
+    return render_template("withheld.html", reason=reason), 403
+
+
 def _failed(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     message = _plainer().get(status, error.description or "")
     if isinstance(error, SecurityError):
-        return Response(
-            f"{message} Start the server with --url to name its address.", status, mimetype="text/plain"
-        )
+        message += " Start the server with --url to name its address."
+        return json_error(status, message) if is_api() else Response(message, status, mimetype="text/plain")
     if isinstance(error, CSRFError):
         message = t("This form is out of date. Reload the page, and send it again.")
-    if _wants_json():
-        return json_error(status, message)
+    if is_api():
+        response = json_error(status, message, "csrf" if isinstance(error, CSRFError) else "")
+        response.headers.update(header for header in error.get_headers() if header[0] != "Content-Type")
+        if status == 401:
+            response.headers["WWW-Authenticate"] = "Bearer"
+        return response
     if status == 401:
         wanted = request.script_root + request.full_path.rstrip("?") if request.method == "GET" else None
         return redirect(url_for("accounts.sign_in", next=wanted))

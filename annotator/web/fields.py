@@ -8,6 +8,7 @@ import msgspec
 from flask import request
 
 from annotator.capture.limits import MEGABYTE
+from annotator.discourse.blocks import Block
 from annotator.discourse.errors import InputError
 from annotator.web.language import t
 
@@ -20,12 +21,14 @@ _QUOTED = 40
 
 def read(shape: type[_S], fields: Mapping[str, str], **given: object) -> _S:
     """Empty fields keep their defaults, and those that the struct lacks are passed over."""
-    values = {name: fields[name] for name in shape.__struct_fields__ if fields.get(name)}
+    values = {name: fields[name] for name in shape.__struct_fields__ if fields.get(name)} | given
     try:
-        return msgspec.convert(values | given, shape, strict=False)
+        return msgspec.convert(values, shape, strict=False)
     except msgspec.ValidationError as error:
         field = re.findall(r"(\w+)`", str(error))[-1]
-        value = str(values.get(field, ""))[:_QUOTED]
+        if field not in values:
+            raise InputError("Give a value for {field}.", field=field) from error
+        value = str(values[field])[:_QUOTED]
         raise InputError("“{value}” is not a valid value for {field}.", value=value, field=field) from error
 
 
@@ -33,8 +36,29 @@ def body(shape: type[_B]) -> _B:
     request.max_content_length = _BODY_BYTES
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
-    except (msgspec.DecodeError, UnicodeError) as error:
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(t("The request is malformed: {cause}.", cause=error)) from error
+
+
+def files() -> list[tuple[str, bytes]]:
+    """The name and content of each upload in the field `files`."""
+    return [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
+
+
+def check_text(value: object) -> None:
+    """PostgreSQL cannot store or compare NUL. Blocks are stored packed, and may hold anything."""
+    match value:
+        case str() if "\0" in value:
+            raise InputError("Text cannot hold the character NUL.")
+        case Block() | [Block(), *_]:
+            return
+        case msgspec.Struct():
+            check_text(msgspec.structs.astuple(value))
+        case dict():
+            check_text([*value.items()])
+        case [*parts]:
+            for part in parts:
+                check_text(part)
 
 
 def number(field: str, kind: Callable[[str], Number], default: Number) -> Number:

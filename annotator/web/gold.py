@@ -1,16 +1,14 @@
-"""The calls that the editor makes for a page's gold. They answer as those in `work` do."""
+"""Editing a page's gold. These calls answer as those for your own work do."""
 
 from flask import Blueprint, abort
-from flask.typing import ResponseReturnValue
 
 from annotator.campaign.adjudicating import blindness, gold
 from annotator.campaign.labelling import feedback, revisions, work
+from annotator.web.calls import PAGE, call
 from annotator.web.context import here, reader, workspace
-from annotator.web.errors import json_response
-from annotator.web.fields import body
-from annotator.web.work import answer_to
+from annotator.web.work import Blocks, History, Stored, answer_to
 
-views = Blueprint("gold", __name__, url_prefix="/api/projects/<int:project_id>/pages/<int:page_id>/gold")
+views = Blueprint("gold", __name__, url_prefix=f"{PAGE}/gold")
 
 
 def look() -> None:
@@ -21,26 +19,33 @@ def look() -> None:
 
 
 @views.get("")
-def load() -> ResponseReturnValue:
+@call
+def load() -> work.Work:
+    """Load the latest that anyone saved of the gold, or else its start."""
     look()
-    return json_response(gold.load(reader(), here().project, here().page, here().user.id).work)
+    return gold.load(reader(), here().project, here().page, here().user.id).work
 
 
 @views.put("")
-def save() -> ResponseReturnValue:
-    draft = body(work.Draft)
-    revision = gold.checked(reader(), here().project, here().page, draft)
+@call
+def save(body: work.Draft) -> Stored:
+    """Save or submit the gold."""
+    revision = gold.checked(reader(), here().project, here().page, body)
     with workspace().write() as session:
-        saved = gold.save(session, here().page, here().user.id, revision, draft.seconds)
+        saved = gold.save(session, here().page, here().user.id, revision, body.seconds)
     return answer_to(saved)
 
 
 @views.get("/revisions")
-def history() -> ResponseReturnValue:
-    return json_response({"revisions": revisions.listing(reader(), here().page.id, here().user.id, "gold")})
+@call
+def history() -> History:
+    """List your revisions of the gold, the latest first."""
+    return History(revisions.listing(reader(), here().page.id, here().user.id, "gold"))
 
 
-@views.get("/revisions/<int(max=2147483647):number>")
-def revision(number: int) -> ResponseReturnValue:
+@views.get("/revisions/<int:number>")
+@call
+def revision(number: int) -> Blocks:
+    """Read one of your revisions of the gold."""
     blocks = revisions.blocks_of(reader(), here().page.id, here().user.id, number, "gold")
-    return abort(404) if blocks is None else json_response({"blocks": blocks})
+    return abort(404) if blocks is None else Blocks(blocks)

@@ -4,11 +4,12 @@ import msgspec
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign.background import jobs, uploads
+from annotator.campaign import errands
+from annotator.campaign.background import jobs
 from annotator.campaign.overview import bulk, filters, listing, progress
 from annotator.campaign.overview.filters import Filter, Viewer
 from annotator.campaign.queues import queue
-from annotator.capture.crawl import Scope, Target
+from annotator.capture.crawl import Scope
 from annotator.capture.urls import sites_in, urls_in
 from annotator.discourse.errors import InputError
 from annotator.pipeline.gathering import Wishes
@@ -23,19 +24,19 @@ views = Blueprint("pages", __name__, url_prefix="/projects/<int:project_id>")
 
 @views.get("/")
 def index() -> ResponseReturnValue:
-    project, viewer, asked = here().project, _viewer(), _asked()
+    project, who, asked = here().project, viewer(), _asked()
     screen, undo = (request.args.get(name, 0, type=int) for name in ("screen", "undo"))
-    is_lead, undo = viewer.role == "lead", undo % 2**31
+    is_lead, undo = who.role == "lead", undo % 2**31
     return render_template(
         "pages.html",
         left=just_left(),
-        panel=queue.panel(reader(), project, viewer.user_id),
-        listing=listing.listing(reader(), project, viewer, asked, screen),
+        panel=queue.panel(reader(), project, who.user_id),
+        listing=listing.listing(reader(), project, who, asked, screen),
         size=listing.PAGES_A_SCREEN,
         asked=asked,
         query=msgspec.to_builtins(asked),
-        people=progress.people(reader(), project.id) if viewer.sees_all else [],
-        batches=listing.batches(reader(), project.id) if viewer.sees_all else [],
+        people=progress.people(reader(), project.id) if who.sees_all else [],
+        batches=listing.batches(reader(), project.id) if who.sees_all else [],
         removed=listing.removed_count(reader(), project.id) if is_lead else 0,
         undo=undo,
         undoable=listing.removed_count(reader(), project.id, undo) if is_lead and undo else 0,
@@ -48,26 +49,14 @@ def index() -> ResponseReturnValue:
 def add() -> ResponseReturnValue:
     typed = request.form.get("urls", "")
     urls = urls_in(typed) or typed.split()[:1]
-    files = [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
-    if not urls and not files:
-        raise InputError(t("Give at least one URL, or choose a saved page."))
     scope = Scope(
         request.form.get("depth", 0, type=int),
         request.form.get("max_pages", Scope().max_pages, type=int),
         sites_in(request.form.get("sites", "")),
         request.form.get("pattern", "").strip(),
     )
-    wishes, batch, project_id = (
-        Wishes(scope, "keep_notices" in request.form),
-        jobs.new_batch(),
-        here().project.id,
-    )
-    upload = uploads.pack(files) if files else None
-    with workspace().write() as session:
-        for url in urls:
-            jobs.enqueue(session, project_id, "url", url, batch=batch, wishes=wishes, target=Target(url))
-        if upload:
-            jobs.enqueue(session, project_id, "upload", *upload, batch=batch, wishes=wishes)
+    wishes = Wishes(scope, "keep_notices" in request.form)
+    errands.add_pages(workspace(), here().project.id, urls, fields.files(), wishes)
     return redirect(url_for(".index"))
 
 
@@ -75,7 +64,7 @@ def add() -> ResponseReturnValue:
 def change() -> ResponseReturnValue:
     """Act on the ticked pages, or on all that match the address's filter."""
     if "matching" in request.form:
-        chosen = filters.matching(reader(), here().project, _viewer(), _asked())
+        chosen = filters.matching(reader(), here().project, viewer(), _asked())
     else:
         chosen = request.form.getlist("page", type=int)
     return _act(chosen, fields.read(bulk.Action, request.form))
@@ -92,7 +81,7 @@ def restore() -> ResponseReturnValue:
     chosen = request.form.getlist("only" if "only" in request.form else "page", type=int)
     if not chosen:
         removal = fields.read(Filter, request.form, state="removed")
-        chosen = filters.matching(reader(), here().project, _viewer(), removal) if removal.removal else []
+        chosen = filters.matching(reader(), here().project, viewer(), removal) if removal.removal else []
     if not chosen:
         raise InputError("Those pages have been restored already.")
     return _act(chosen, bulk.Action("restore"))
@@ -111,12 +100,12 @@ def change_jobs(action: str) -> ResponseReturnValue:
     return redirect(url_for(".index"))
 
 
-def _viewer() -> Viewer:
+def viewer() -> Viewer:
     return Viewer(here().user.id, here().role)
 
 
 def _asked() -> Filter:
-    return _viewer().allowed(fields.read(Filter, request.args))
+    return viewer().allowed(fields.read(Filter, request.args))
 
 
 def _act(page_ids: list[int], action: bulk.Action) -> ResponseReturnValue:

@@ -6,8 +6,8 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign import Role, Session, User, names, people, projects
-from annotator.discourse.errors import InputError
+from annotator.campaign import Role, User, people, projects
+from annotator.campaign import team as teams
 from annotator.web.context import here, link_to, reader, workspace
 from annotator.web.language import t
 
@@ -56,9 +56,9 @@ def team() -> ResponseReturnValue:
         )
     role: Role = next((role for role in get_args(Role) if role == request.form.get("role")), "annotator")
     with workspace().write() as session:
-        user = projects.enrol(session, here().project.id, _other(request.form["name"]), role)
-        if user.password_hash is None and projects.may_reset(session, here().user, user):
-            return _show_link(session, user)
+        user, token = teams.invite(session, here().project.id, here().user, request.form["name"], role)
+    if token:
+        return _show_link(user, link_to(token))
     if role == "lead":
         flash(t("{name} is now a lead here.", name=user.name), "good")
     elif role == "adjudicator":
@@ -70,36 +70,33 @@ def team() -> ResponseReturnValue:
 
 @views.post("/projects/<int:project_id>/people/link")
 def password_link() -> ResponseReturnValue:
-    with workspace().write() as session:
-        user = people.named(session, request.form["name"])
-        is_member = projects.role_of(session, here().project.id, user)
-        if not is_member or not projects.may_reset(session, here().user, user):
-            abort(
-                403,
-                t(
-                    "{name} works in projects that you do not lead, so ask the owner for their link.",
-                    name=user.name,
-                ),
-            )
-        return _show_link(session, user)
+    user = people.named(reader(), request.form["name"])
+    return _show_link(user, link_for(user))
 
 
 @views.post("/projects/<int:project_id>/people/remove")
 def dismiss() -> ResponseReturnValue:
     with workspace().write() as session:
-        user = people.named(session, _other(request.form["name"]))
-        projects.dismiss(session, here().project.id, user)
+        user = teams.dismiss(session, here().project.id, here().user, request.form["name"])
     flash(t("{name} can no longer open this project. Their work stays.", name=user.name), "good")
     return redirect(url_for(".team"))
 
 
-def _other(name: str) -> str:
-    if names.key(name) == here().user.name_key:
-        raise InputError(t("You cannot change your own role."))
-    return name
+def link_for(user: User) -> str:
+    with workspace().write() as session:
+        token = teams.password_link(session, here().project.id, here().user, user)
+    if token is None:
+        abort(
+            403,
+            t(
+                "{name} works in projects that you do not lead, so ask the owner for their link.",
+                name=user.name,
+            ),
+        )
+    return link_to(token)
 
 
-def _show_link(session: Session, user: User) -> ResponseReturnValue:
+def _show_link(user: User, link: str) -> ResponseReturnValue:
     """A link is shown once, as only its hash is kept."""
-    cookie["invitation"] = user.name, link_to(people.new_link(session, user))
+    cookie["invitation"] = user.name, link
     return redirect(url_for(".team"))

@@ -1,6 +1,6 @@
 """Named releases."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from annotator.campaign.exchange import releases
@@ -27,10 +27,7 @@ def create() -> ResponseReturnValue:
 
 @views.get("/download")
 def download() -> ResponseReturnValue:
-    release = releases.named(reader(), here().project.id, request.args.get("name", ""))
-    with data.scratch_file() as packed:
-        releases.write_zip(reader(), release, packed)
-        return data.download(packed, release.name)
+    return as_file(releases.named(reader(), here().project.id, request.args.get("name", "")))
 
 
 @views.post("/delete")
@@ -39,3 +36,9 @@ def remove() -> ResponseReturnValue:
         releases.remove(session, here().project.id, request.form["name"])
     flash(t("Deleted the release “{name}”.", name=request.form["name"].strip()), "good")
     return redirect(url_for("releases.index"))
+
+
+def as_file(release: releases.Listed) -> Response:
+    with data.scratch_file() as packed:
+        releases.write_zip(reader(), release, packed)
+        return data.download(packed, release.name)

@@ -6,15 +6,12 @@ import msgspec
 from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign.adjudicating import blindness
-from annotator.campaign.measuring import indexing, search
+from annotator.campaign.measuring import looking, search
 from annotator.report.finding import Query, pieces
 from annotator.web.context import here, workspace
 from annotator.web.language import t
 
 views = Blueprint("search", __name__, url_prefix="/projects/<int:project_id>")
-
-_READING_SECONDS = 0.1
 
 
 @views.get("/search")
@@ -25,15 +22,10 @@ def index() -> ResponseReturnValue:
     except msgspec.ValidationError:
         abort(400, t("A block is either text or a picture."))
     if query != Query():
-        indexing.catch_up(workspace())
-        if context.role != "annotator" and not query.needs_labels:
-            unread = indexing.catch_up_pages(workspace(), _READING_SECONDS, context.project.id)
         after = request.args.get("after", 0, type=int)
-        with workspace().read() as session:
-            results = search.search(session, context.project, context.user.id, context.role, query, after)
-        if context.role != "annotator":
-            shown = [page.id for page, _ in results.pages]
-            blindness.note_look(workspace(), context.user.id, context.project.id, shown)
+        results, unread = looking.find(
+            workspace(), context.project, context.user.id, context.role, query, after
+        )
     return render_template(
         "search.html",
         query=query,

@@ -5,7 +5,7 @@ from io import BytesIO
 from flask import Blueprint, render_template, send_file
 from flask.typing import ResponseReturnValue
 
-from annotator.campaign.measuring import indexing, statistics
+from annotator.campaign.measuring import looking, statistics
 from annotator.report.figures import percentage
 from annotator.web.context import here, workspace
 
@@ -24,6 +24,4 @@ def download() -> ResponseReturnValue:
 
 
 def _measure() -> statistics.Statistics:
-    indexing.catch_up(workspace())
-    with workspace().read() as session:
-        return statistics.measure(session, here().project.id)
+    return looking.corpus(workspace(), here().project.id)

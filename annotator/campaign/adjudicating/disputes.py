@@ -65,14 +65,23 @@ def next_page(session: Session, project: Project, user_id: int, after: int = 0) 
 def listing(session: Session, project: Project, user_id: int, state: State, number: int = 1) -> Listing:
     """One screenful of the pages that are in a state. A number beyond the last gives the last."""
     found = states(session, project)
-    everything = session.scalars(select(Page.id).where(of_project(project.id)).order_by(Page.id)).all()
+    everything = _page_ids(session, project)
     counts = Counter(found.values())
     counts["single"] = len(everything) - len(found)
     chosen = [id for id in everything if found.get(id, "single") == state]
     last = max(1, -(-len(chosen) // _ROWS))
     number = min(max(1, number), last)
-    rows = _rows(session, chosen[(number - 1) * _ROWS : number * _ROWS], user_id)
-    return Listing(rows, counts, number, last, bool(_waiting(session, found, user_id)))
+    shown = rows(session, chosen[(number - 1) * _ROWS : number * _ROWS], user_id)
+    return Listing(shown, counts, number, last, bool(_waiting(session, found, user_id)))
+
+
+def in_state(session: Session, project: Project, state: State) -> list[int]:
+    found = states(session, project)
+    return [id for id in _page_ids(session, project) if found.get(id, "single") == state]
+
+
+def _page_ids(session: Session, project: Project) -> list[int]:
+    return list(session.scalars(select(Page.id).where(of_project(project.id)).order_by(Page.id)))
 
 
 def _waiting(session: Session, found: dict[int, State], user_id: int) -> list[int]:
@@ -106,13 +115,13 @@ def _since_gold(session: Session, project: Project) -> list[digests.Key]:
     return [(page_id, ids[at], ids[at + 1]) for page_id, *ids in session.execute(query) for at in (0, 2)]
 
 
-def _rows(session: Session, page_ids: list[int], user_id: int) -> list[Row]:
+def rows(session: Session, page_ids: list[int], user_id: int) -> list[Row]:
     owed = blindness.owed(session, user_id)
     shown = select(Page.id, Page.name, Page.title, Page.split, Page.block_count).where(Page.id.in_(page_ids))
-    rows = {row.id: Row(*row, [], [], row.id in owed) for row in session.execute(shown.order_by(Page.id))}
+    found = {row.id: Row(*row, [], [], row.id in owed) for row in session.execute(shown.order_by(Page.id))}
     people = select(Annotation.page_id, Annotation.kind, User.name).join(User).order_by(User.name)
     for page_id, kind, name in session.execute(
         people.where(Annotation.page_id.in_(page_ids), _IS_GOLD | _IS_SIDE)
     ):
-        (rows[page_id].adjudicators if kind == "gold" else rows[page_id].authors).append(name)
-    return list(rows.values())
+        (found[page_id].adjudicators if kind == "gold" else found[page_id].authors).append(name)
+    return list(found.values())

@@ -56,11 +56,15 @@ def listing(session: Session, project: Project, viewer: Viewer, asked: Filter, s
     found = filters.matching(session, project, viewer, asked)
     screen = max(min(screen, (len(found) - 1) // PAGES_A_SCREEN), 0)
     shown = found[screen * PAGES_A_SCREEN :][:PAGES_A_SCREEN]
+    return Listing(rows(session, viewer, shown), len(found), screen)
+
+
+def rows(session: Session, viewer: Viewer, shown: list[int]) -> list[Row]:
     marks = _marks(session, viewer, shown)
     golds = set(session.scalars(holdings.with_gold().where(Annotation.page_id.in_(shown))))
-    rows = {}
+    found = {}
     for page, is_overlap in session.execute(select(Page, states.is_overlap(shown)).where(Page.id.in_(shown))):
-        rows[page.id] = row = Row(
+        found[page.id] = row = Row(
             page.id,
             page.name,
             page.title,
@@ -73,7 +77,7 @@ def listing(session: Session, project: Project, viewer: Viewer, asked: Filter, s
         if viewer.sees_all:
             row.split, row.batch, row.is_overlap = page.split, page.batch, is_overlap
             row.has_gold = page.id in golds
-    return Listing([rows[page_id] for page_id in shown], len(found), screen)
+    return [found[page_id] for page_id in shown]
 
 
 def batches(session: Session, project_id: int) -> list[str]:

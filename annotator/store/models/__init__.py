@@ -8,6 +8,7 @@ from annotator.store.models.base import Base, Blob, Setting, now
 from annotator.store.models.jobs import Job, JobState
 from annotator.store.models.pages import Asset, Page
 from annotator.store.models.projects import Membership, Project, Role, TrainedParser
+from annotator.store.models.tokens import Token
 
 __all__ = [
     "Annotation",
@@ -26,6 +27,7 @@ __all__ = [
     "Role",
     "Setting",
     "Skip",
+    "Token",
     "TrainedParser",
     "User",
     "derived",
