@@ -44,7 +44,7 @@ def _download_browser() -> None:
 
 
 def _install_browser() -> None:
-    _install_packages("chromium", "fonts-noto-cjk", "fonts-noto-core")
+    _install_packages("chromium", "fonts-noto-cjk", "fonts-noto-core", "fonts-noto-color-emoji")
 
 
 def _install_packages(*packages: str) -> None:

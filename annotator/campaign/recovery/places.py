@@ -1,0 +1,90 @@
+"""Where the data and its backups are, and how a file is put there whole."""
+
+import os
+import secrets
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
+
+from annotator.campaign.workspace import DATABASE_FILE, database_url
+from annotator.discourse.errors import InputError, naming
+from annotator.discourse.wording import numbered
+from annotator.store import dumps
+from annotator.store.files import beside
+
+MOVED_FILE = "moved.txt"
+"""In a data folder whose SQLite file has been moved to PostgreSQL, and must get no more saves."""
+UNFINISHED = ".webdp-unfinished-"
+ROOM_FOR_SAVES = 100 * 10**6
+
+
+def database_of(folder: Path) -> Path | str:
+    return database_url() or folder / DATABASE_FILE
+
+
+def backups_of(folder: Path) -> Path:
+    return Path(os.environ.get("WEBDP_BACKUP_DIR") or folder / "backups")
+
+
+def name_of(place: Path | str) -> str:
+    return str(place) if isinstance(place, Path) else dumps.name_of(place)
+
+
+def dated(folder: Path, word: str) -> Path:
+    """A name that is free."""
+    paths = (folder / f"{name}.sqlite" for name in numbered(f"{word}-{datetime.now():%Y%m%d-%H%M%S}"))
+    return next(path for path in paths if not path.exists())
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 10**6:,.1f} MB"
+
+
+@contextmanager
+def blaming(place: Path | str) -> Iterator[None]:
+    """Turn any failure into one line that names the file or the database."""
+    with naming(name_of(place)):
+        try:
+            yield
+        except (sqlite3.DatabaseError, DBAPIError) as error:
+            raise InputError(" ".join(str(getattr(error, "orig", error)).split())) from error
+
+
+def make_folder(folder: Path) -> None:
+    with naming(folder):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+@contextmanager
+def unfinished(folder: Path, size: int) -> Iterator[Path]:
+    """An empty file that only its owner can read, on a disk with room. It is removed unless it is settled."""
+    path = folder / f"{UNFINISHED}{secrets.token_hex(6)}"
+    with naming(folder):
+        if (free := shutil.disk_usage(folder).free) < size:
+            raise InputError(
+                f"the disk is too full: {megabytes(size)} must be free, and {megabytes(free)} is"
+            )
+        path.touch(0o600, exist_ok=False)
+    try:
+        yield path
+    finally:
+        for ending in ("", "-journal", "-wal", "-shm"):
+            beside(path, ending).unlink(missing_ok=True)
+
+
+def settle(made: Path, path: Path) -> None:
+    """After a power cut, `path` is either as it was, or the whole of `made`."""
+    with made.open("rb+") as file:
+        os.fsync(file.fileno())
+    made.replace(path)
+    if os.name == "posix":
+        handle = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
