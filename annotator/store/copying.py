@@ -5,7 +5,20 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import JSON, Column, Connection, MetaData, Table, Text, cast, column, func, select, table
+from sqlalchemy import (
+    JSON,
+    Column,
+    Connection,
+    MetaData,
+    String,
+    Table,
+    Text,
+    cast,
+    column,
+    func,
+    select,
+    table,
+)
 
 from annotator.discourse.errors import InputError
 from annotator.store import versions
@@ -57,7 +70,8 @@ def _make_like(given: MetaData, target: Connection) -> None:
     like = MetaData()
     for original in given.sorted_tables:
         for field in original.to_metadata(like).columns:
-            field.type, field.server_default = field.type.as_generic(), None
+            field.type = Text() if isinstance(field.type, String) else field.type.as_generic()
+            field.server_default = None
     like.create_all(target)
 
 

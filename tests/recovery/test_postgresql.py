@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from sqlalchemy import text
 from support.rows import rows_of, run
 
 from annotator.campaign import Workspace, projects
@@ -19,6 +20,7 @@ def test_move_back_up_and_restore(url, live, webdp, unpack, tmp_path, monkeypatc
     before = live.read_bytes()
     assert "WEBDP_DATABASE_URL=postgresql" in webdp("move", url).stdout
     assert "not empty" in webdp("move", url, status=1).stderr
+    assert "set WEBDP_DATABASE_URL" in webdp("backup", tmp_path / "stale", status=1).stderr
     assert live.read_bytes() == before
 
     monkeypatch.setenv("WEBDP_DATABASE_URL", url)
@@ -28,6 +30,7 @@ def test_move_back_up_and_restore(url, live, webdp, unpack, tmp_path, monkeypatc
     with Workspace(live.parent) as workspace:
         with workspace.write() as session:
             assert projects.create(session, "Later").id == 2
+            session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
         assert "in use" in webdp("restore", old, status=1).stderr
     webdp("restore", old)
     (kept,) = live.parent.glob("replaced-*")

@@ -13,6 +13,7 @@ from annotator.store import dumps, files
 
 def make(folder: Path, wanted: Path) -> Path:
     """Back up the data folder's database, without migrating it. In a folder, the file gets a dated name."""
+    places.refuse_if_moved(folder)
     path = places.dated(wanted, "webdp") if wanted.is_dir() else wanted
     with naming(path):
         _refuse_to_overwrite(path.resolve(), (folder / DATABASE_FILE).resolve())

@@ -50,12 +50,9 @@ def _database(folder: Path) -> tuple[Finding, str | None]:
     remedy = "Check WEBDP_DATABASE_URL, and that PostgreSQL is running."
     try:
         if isinstance(place, Path):
+            remedy = ""
+            places.refuse_if_moved(folder)
             remedy = f"Stop the server, and `webdp restore` the latest backup in {places.backups_of(folder)}."
-            if os.path.lexists(folder / places.MOVED_FILE):
-                remedy = (
-                    f"Set WEBDP_DATABASE_URL. To go back to this file, delete {places.MOVED_FILE} beside it."
-                )
-                raise InputError(f"{place}: its data has been moved to PostgreSQL")
             if not os.access(_nearest(place), os.R_OK | os.W_OK):
                 remedy = "Run webdp as the user who owns it, or choose another folder with --data."
                 raise InputError(f"{_nearest(place)}: this user cannot read and write it")

@@ -4,8 +4,9 @@ import os
 import secrets
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -19,12 +20,22 @@ from annotator.store.files import beside
 
 MOVED_FILE = "moved.txt"
 """In a data folder whose SQLite file has been moved to PostgreSQL, and must get no more saves."""
-UNFINISHED = ".webdp-unfinished-"
 ROOM_FOR_SAVES = 100 * 10**6
+
+_UNFINISHED = ".webdp-unfinished-"
+_ABANDONED_SECONDS = 60 * 60
 
 
 def database_of(folder: Path) -> Path | str:
     return database_url() or folder / DATABASE_FILE
+
+
+def refuse_if_moved(folder: Path) -> None:
+    if not database_url() and os.path.lexists(folder / MOVED_FILE):
+        raise InputError(
+            f"The data in {folder} has been moved to PostgreSQL: set WEBDP_DATABASE_URL. "
+            f"To go back to the data as it was then, delete {MOVED_FILE} there."
+        )
 
 
 def backups_of(folder: Path) -> Path:
@@ -42,7 +53,7 @@ def dated(folder: Path, word: str) -> Path:
 
 
 def megabytes(size: float) -> str:
-    return f"{size / 10**6:,.1f} MB"
+    return f"{size / 10**6:,.{1 if size < 10**7 else 0}f} MB"
 
 
 @contextmanager
@@ -52,7 +63,10 @@ def blaming(place: Path | str) -> Iterator[None]:
         try:
             yield
         except (sqlite3.DatabaseError, DBAPIError) as error:
-            raise InputError(" ".join(str(getattr(error, "orig", error)).split())) from error
+            cause = getattr(error, "orig", error)
+            if getattr(cause, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+                raise InputError(f"{cause}; free some space if the disk is full, and try again") from error
+            raise InputError(str(cause).partition("\n")[0]) from error
 
 
 def make_folder(folder: Path) -> None:
@@ -63,8 +77,9 @@ def make_folder(folder: Path) -> None:
 @contextmanager
 def unfinished(folder: Path, size: int) -> Iterator[Path]:
     """An empty file that only its owner can read, on a disk with room. It is removed unless it is settled."""
-    path = folder / f"{UNFINISHED}{secrets.token_hex(6)}"
+    path = folder / f"{_UNFINISHED}{secrets.token_hex(6)}"
     with naming(folder):
+        _clear_abandoned(folder)
         if (free := shutil.disk_usage(folder).free) < size:
             raise InputError(
                 f"the disk is too full: {megabytes(size)} must be free, and {megabytes(free)} is"
@@ -75,6 +90,14 @@ def unfinished(folder: Path, size: int) -> Iterator[Path]:
     finally:
         for ending in ("", "-journal", "-wal", "-shm"):
             beside(path, ending).unlink(missing_ok=True)
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """What a process left that was killed in the middle of a copy."""
+    for path in folder.glob(f"{_UNFINISHED}*"):
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                path.unlink()
 
 
 def settle(made: Path, path: Path) -> None:

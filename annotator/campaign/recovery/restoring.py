@@ -62,6 +62,8 @@ def move(folder: Path, url: str) -> Contents:
         with places.blaming(file):
             if not file.exists():
                 raise InputError("there is no data here to move")
+            if (folder / places.MOVED_FILE).exists():
+                raise InputError(f"it has been moved already; to move it again, delete {places.MOVED_FILE}")
             live = cleanup.enter_context(files.alone_with(file))
             made, contents = cleanup.enter_context(_prepared(live, folder))
         with places.blaming(url), dumps.alone_with(url) as connection:

@@ -17,7 +17,6 @@ from annotator.store.models import Page
 
 _RECORD = "backups.json"
 _RETRY_SECONDS = 15 * 60
-_ABANDONED_SECONDS = 60 * 60
 _log = logging.getLogger(__name__)
 _failed_at: dict[Path, float] = {}
 """By data folder. On a full disk, the record cannot say so."""
@@ -61,7 +60,8 @@ def keep(workspace: Workspace, back_up: Callable[[Path | None], Path | None]) ->
         if _is_within(max(record.tried_at, _failed_at.get(folder, 0)), pause):
             return
         wanted, shelf = settings(), places.backups_of(folder)
-        if not wanted.hours or (_is_within(record.good_at, wanted.hours * 3600) and record.latest(shelf)):
+        is_recent = _is_within(record.good_at, wanted.hours * 3600) and record.latest(shelf)
+        if not wanted.hours or (is_recent and not record.failure):
             return
         with workspace.read() as session:
             if session.scalar(select(Page.id).limit(1)) is None:
@@ -69,7 +69,6 @@ def keep(workspace: Workspace, back_up: Callable[[Path | None], Path | None]) ->
         # Other workers on this folder now leave it to this one.
         record.tried_at = time.time()
         _write(folder, record)
-        _clear_abandoned(shelf)
         if path := back_up(record.latest(shelf)):
             record.made = [*(name for name in record.made if name != path.name), path.name]
             _log.info("Backed up to %s", path)
@@ -95,14 +94,6 @@ def _prune(record: Record, shelf: Path, most: int) -> None:
     while len(record.made) > most:
         (shelf / record.made[0]).unlink()
         del record.made[0]
-
-
-def _clear_abandoned(shelf: Path) -> None:
-    """What a worker left that was stopped in the middle of a backup."""
-    for path in shelf.glob(f"{places.UNFINISHED}*"):
-        with suppress(FileNotFoundError):
-            if time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
-                path.unlink()
 
 
 def _write(folder: Path, record: Record) -> None:
