@@ -27,8 +27,11 @@ def components(shapes: Sequence[Any]) -> tuple[dict[Any, Schema], dict[str, Sche
         for name, note in _notes(get_origin(struct) or struct).items():
             schema["properties"][name]["description"] = note
     text = msgspec.json.encode([schemas, named]).decode()
-    for name in named:
-        text = text.replace(f'"{name}":{{', f'"{_plain(name)}":{{').replace(f'/{name}"', f'/{_plain(name)}"')
+    for name, schema in named.items():
+        plain = _plain(name)
+        if "Paged" in name:
+            plain = "Paged" + _plain(schema["properties"]["items"]["items"]["$ref"].removeprefix(REFERENCE))
+        text = text.replace(f'"{name}":{{', f'"{plain}":{{').replace(f'/{name}"', f'/{plain}"')
     schemas, named = msgspec.json.decode(text)
     return dict(zip(shapes, schemas, strict=True)), named
 
