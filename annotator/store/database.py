@@ -1,6 +1,5 @@
 """Opening a database, bringing it up to date, and sessions on it."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,8 +10,9 @@ from sqlalchemy.orm import Session
 
 from annotator.discourse.errors import InputError
 from annotator.resources import MIGRATIONS
-from annotator.store.engines import open_engine, version_in, version_of_file
+from annotator.store.engines import log_of, open_engine, version_in, version_of_file
 from annotator.store.models import Base
+from annotator.store.turns import Turns
 
 
 class Database:
@@ -26,8 +26,7 @@ class Database:
         )
         """For messages. It has no password."""
         self._writer = self.engine.execution_options(writes=True)
-        # SQLite makes waiting writers sleep and try again, which starves some; a lock lets them queue.
-        self._turn = threading.Lock()
+        self._turns = Turns(log_of(place) if isinstance(place, Path) else None)
         try:
             self._migrate(place)
         except (DBAPIError, InputError) as error:
@@ -40,7 +39,13 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction, on disk when the block ends. It holds the only write lock, so keep it short."""
-        with self._turn, Session(self._writer, expire_on_commit=False) as session, session.begin():
+        with (
+            self._turns.take() as begun,
+            Session(self._writer, expire_on_commit=False) as session,
+            session.begin(),
+        ):
+            session.connection()
+            begun()
             yield session
 
     def close(self) -> None:

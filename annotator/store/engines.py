@@ -1,9 +1,8 @@
 """What differs between SQLite and PostgreSQL: connecting, taking the one write lock, and the clock."""
 
 import sqlite3
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from time import monotonic, sleep
@@ -33,7 +32,7 @@ def version_in(connection: Connection) -> str | None:
 
 def version_of_file(path: Path) -> str | None:
     """It changes no byte of the file, as an engine would by starting a log or by folding one in."""
-    mode = "ro" if _log_of(path).exists() else "rw"
+    mode = "ro" if log_of(path).exists() else "rw"
     address = f"{path.absolute().as_uri()}?mode={mode}"
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, _BUSY_SECONDS, uri=True)) as connection:
         return next((version for (version,) in connection.execute(_VERSION)), None)
@@ -73,11 +72,7 @@ def _sqlite(path: Path) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         """A writer takes the lock at once: a reader that turns into one cannot wait for it, and fails."""
-        if _writes(connection):
-            with _next_in_line(path):
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
-            connection.exec_driver_sql("BEGIN")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if _writes(connection) else "BEGIN")
 
     return engine
 
@@ -95,22 +90,7 @@ def _start_log(connection: sqlite3.Connection) -> None:
             sleep(0.01)
 
 
-@contextmanager
-def _next_in_line(path: Path) -> Iterator[None]:
-    """SQLite's waiting writers sleep, so a busy process would take the lock again and again before them.
-
-    This locks the log, since SQLite does not, and closing a file that it has locked would drop its locks.
-    """
-    with ExitStack() as held:
-        if sys.platform != "win32":
-            import fcntl
-
-            with suppress(OSError):
-                fcntl.flock(held.enter_context(_log_of(path).open("rb", buffering=0)), fcntl.LOCK_EX)
-        yield
-
-
-def _log_of(path: Path) -> Path:
+def log_of(path: Path) -> Path:
     return Path(f"{path}-wal")
 
 

@@ -47,6 +47,7 @@ def engine_for(url: URL, lock_seconds: int) -> Engine:
             raise InputError("its encoding is not UTF8; make it with `createdb -E UTF8 -T template0`")
         connection.adapters.register_dumper(str, _Text)
         connection.adapters.register_loader("numeric", _Number)
+        connection.server_cursor_factory = _Stream
         settings = {**_SETTINGS, "lock_timeout": f"{lock_seconds}s"}
         # Any other value already waits for the disk, and some wait for a standby too.
         if connection.execute("SHOW synchronous_commit").fetchone() == ("off",):
@@ -75,6 +76,11 @@ class _Statements(PGCompiler_psycopg):
         """A number of any size can be looked for: uncast, it has the type that fits it."""
         cast = super().render_bind_cast(type_, dbapi_type, sqltext)  # type: ignore[no-untyped-call]
         return str(cast).replace("::INTEGER", "::BIGINT" if isinstance(self.statement, Insert) else "")
+
+
+class _Stream(psycopg.ServerCursor[Any]):
+    def __del__(self) -> None:
+        """One that is not read to its end is closed with its transaction, so there is nothing to warn of."""
 
 
 class _Text(StrDumperUnknown):

@@ -3,17 +3,20 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import func, inspect, select, text
+from support.server import wait_for
 
 from annotator.campaign import projects
 from annotator.campaign.background import jobs
 from annotator.store import database
 from annotator.store.engines import open_engine, version_in
 from annotator.store.models import Base, Job, Page, Project, Setting
+from annotator.store.turns import Turns
 
 
 @pytest.fixture
@@ -35,7 +38,7 @@ def migrate(place, version):
 
 def shape_of(connection):
     inspector = inspect(connection)
-    return version_in(connection), {
+    return {
         table: (
             {(each["name"], repr(each["type"]), each["nullable"]) for each in inspector.get_columns(table)},
             inspector.get_pk_constraint(table),
@@ -50,6 +53,7 @@ def test_the_migrations_make_the_tables_that_a_new_database_has(place, workspace
     with closing(database.Database(place)) as migrated, migrated.engine.connect() as connection:
         with workspace.engine.connect() as new:
             assert shape_of(connection) == shape_of(new)
+            assert version_in(connection) == version_in(new)
         if connection.dialect.name == "sqlite":
             assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
@@ -108,6 +112,25 @@ def test_values_are_held_and_ordered_alike_in_either_database(workspace):
         assert session.get(Page, 2**40) is None
         assert session.scalar(select(Page.title).filter_by(url=long)) == long
         assert repr(session.scalar(select(func.sum(Project.trained_at)))) == str(2**40)
+
+
+def test_a_busy_process_lets_a_waiting_one_write_next(tmp_path):
+    (file := tmp_path / "line").touch()
+    busy, other, order = Turns(file), Turns(file), []
+
+    def write(turns, name):
+        with turns.take() as begun:
+            order.append(name)
+            begun()
+
+    with ThreadPoolExecutor(1) as pool:
+        with other.take() as begun:
+            again = pool.submit(write, busy, "busy")
+            wait_for(lambda: f":{file.stat().st_ino} " in Path("/proc/locks").read_text().partition("->")[2])
+            order.append("other")
+            begun()
+        again.result()
+    assert order == ["other", "busy"]
 
 
 def test_a_dead_workers_job_is_taken_over_and_its_late_result_does_not_count(workspace):

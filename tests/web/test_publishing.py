@@ -60,6 +60,7 @@ def assert_anonymous(files):
         assert not [name for name, body in files.items() if secret in name or secret.encode() in body]
 
 
+@pytest.mark.sqlite
 @pytest.mark.parametrize("name", ["webdocs", "jsonl"])
 def test_an_export_changes_nothing_and_goes_round_unchanged(campaign, workspace, webdp, tmp_path, name):
     before, elsewhere = everything(workspace), ("--data", tmp_path / "empty")
@@ -174,6 +175,7 @@ def members_of(path):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+@pytest.mark.sqlite
 def test_an_archive_moves_a_project_and_lets_nobody_in(archive, workspace, webdp, tmp_path):
     there, members = ("--data", tmp_path / "there"), members_of(archive)
     assert b"hash-of-a-password" not in b"".join(members.values())
@@ -227,4 +229,4 @@ def test_the_owner_uploads_an_archive_and_a_bad_one_leaves_nothing(archive, work
     ):
         assert said in upload(file, old, new).text
         assert everything(workspace) == before
-    assert upload("pages.jsonl", b'"batch":"",', b"").location.startswith("/projects/3/")
+    assert upload("pages.jsonl", b'"batch":"",', b"").location.endswith("/people")

@@ -42,7 +42,6 @@ def keep_doing(workspace: Workspace, stop: threading.Event) -> None:
 
     chores = {
         "Scheduling training": lambda: _request_due(workspace),
-        "The scheduled backup": lambda: backups.make_if_due(workspace),
         "Indexing submissions": lambda: indexing.catch_up(workspace),
         "Indexing pages": lambda: indexing.catch_up_pages(workspace, seconds=1),
     }
@@ -52,6 +51,9 @@ def keep_doing(workspace: Workspace, stop: threading.Event) -> None:
             for what, chore in chores.items() if is_ours else ():
                 with troubles.surviving(what):
                     chore()
+        # Each data folder has a schedule of its own.
+        with troubles.surviving("The scheduled backup"):
+            backups.make_if_due(workspace)
         stop.wait(_SECONDS)
 
 

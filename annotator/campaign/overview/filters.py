@@ -75,6 +75,12 @@ def matching(session: Session, project: Project, viewer: Viewer, asked: Filter) 
     return list(session.connection().scalars(query.order_by(*order)).all())
 
 
+def _in_any_case(letter: str) -> str:
+    """PostgreSQL's (?i) knows only ASCII here."""
+    forms = {letter, letter.lower(), letter.upper(), f"A{letter.upper()}".lower()[1:]}
+    return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"
+
+
 def _of_page(asked: Filter) -> list[ColumnElement[bool]]:
     searched = Page.title + " " + Page.name + " " + Page.url + " " + Page.source
     words = set(unicodedata.normalize("NFC", asked.text).split())
@@ -82,7 +88,7 @@ def _of_page(asked: Filter) -> list[ColumnElement[bool]]:
     conditions = [
         searched.icontains(word, autoescape=True)
         if word.isascii() or word.lower() == word.upper()
-        else searched.regexp_match(f"(?i){re.escape(word)}")
+        else searched.regexp_match("(?i)" + "".join(map(_in_any_case, word)))
         for word in words
     ]
     if asked.split:
