@@ -79,7 +79,7 @@ class _Statements(PGCompiler_psycopg):
 
 
 class _Stream(psycopg.ServerCursor[Any]):
-    def __del__(self) -> None:
+    def __del__(self, _: Any = None, /) -> None:
         """One that is not read to its end is closed with its transaction, so there is nothing to warn of."""
 
 

@@ -42,6 +42,7 @@ def shape_of(connection):
         table: (
             {(each["name"], repr(each["type"]), each["nullable"]) for each in inspector.get_columns(table)},
             inspector.get_pk_constraint(table),
+            {each["name"] for each in inspector.get_foreign_keys(table)},
             sorted((each["name"], each["column_names"]) for each in inspector.get_indexes(table)),
         )
         for table in inspector.get_table_names()

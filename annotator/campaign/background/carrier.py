@@ -65,7 +65,7 @@ class Carrier:
         place = _place(self.url)
         try:
             import redis
-            from huey.storage import RedisStorage
+            from huey.storage import RedisStorage  # type: ignore[import-untyped]
         except ImportError as error:
             raise InputError(
                 "WEBDP_QUEUE_URL needs Huey and Redis's driver; run: pip install 'webdp-annotator[cluster]'"

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from sqlalchemy.exc import OperationalError
@@ -40,7 +40,7 @@ class Troubles:
 def keep_doing(workspace: Workspace, stop: threading.Event) -> None:
     from annotator.campaign.measuring import indexing
 
-    chores = {
+    chores: dict[str, Callable[[], object]] = {
         "Scheduling training": lambda: _request_due(workspace),
         "Indexing submissions": lambda: indexing.catch_up(workspace),
         "Indexing pages": lambda: indexing.catch_up_pages(workspace, seconds=1),
