@@ -31,8 +31,8 @@ _MHTML = (
     b"Content-Location: http://news.test/\r\n\r\n%s\r\n--B\r\nContent-Type: image/png\r\nContent-ID: <a>\r\n"
     b"Content-Transfer-Encoding: base64\r\nContent-Location: a.png\r\n\r\nAAAA\r\n--B--\r\n" % _HTML
 )
-_SCREENS = ("", "agreement", "statistics", "progress", "adjudication", "search?q=the", "data", "plan")
-_SCREENS_TOO = ("splits", "practice", "parser", "releases", "guideline", "personal-data", "next", "people")
+_SCREENS = ["", "agreement", "statistics", "progress", "adjudication", "search?q=the", "data", "plan"]
+_SCREENS += ("splits", "practice", "parser", "releases", "guideline", "personal-data", "next", "people")
 
 Case = tuple[str, bytes]
 """A file's name and contents."""
@@ -52,6 +52,8 @@ class Readers:
             token = people.new_link(session, owner, signs_in=True)
         self.client.get(f"/join/{token}")
         self.headers = {"X-CSRFToken": self.send("GET", "/api/session").json["csrf"]}
+        self.send("POST", "/projects/1/splits", data={"train": 60, "dev": 20, "test": 20})
+        self.send("POST", "/projects/1/releases", data={"name": "v1"})
         self.archive = _members(self.send("POST", "/projects/1/archive").data)
         exported = _members(self.send("POST", "/projects/1/export", data={"format": "jsonl"}).data)
         self.lines = list(map(json.loads, exported["train.jsonl"].splitlines()))
@@ -130,10 +132,9 @@ class Readers:
     def read_archives(self, path: Path) -> bool:
         with path.open("rb") as file:
             project = f"/projects/{(project_id := archives.load(self.workspace, file).project_id)}"
-        shown = [self.send("GET", f"{project}/{screen}").text for screen in (*_SCREENS, *_SCREENS_TOO)]
+        shown = [self.send("GET", f"{project}/{screen}").text for screen in _SCREENS]
         for page in set(re.findall(rf"{project}/pages/\d+", shown[0])):
-            for screen in ("", "/submissions", "/adjudicate"):
-                self.send("GET", page + screen)
+            self.send("GET", page + self.chance.choice(("", "", "/submissions", "/adjudicate")))
         self._export(project_id, pages="on", drafts="on")
         return True
 

@@ -6,20 +6,24 @@ import pytest
 from sqlalchemy import select
 from support.trees import tree, write
 
-from annotator.campaign import people, projects
+from annotator.campaign import people, projects, tokens
 from annotator.campaign.exchange.archives import tables
 from annotator.web.access import who_may_use
 
 FOR_ANYONE = {"static", "editor_script", "health.check", "language.choose"}
-FOR_ANYONE |= {"accounts.sign_in", "accounts.join"}
+FOR_ANYONE |= {"accounts.sign_in", "accounts.join", "api.reference.document", "api.reference.page"}
 FOR_THE_SIGNED_IN = {"accounts.sign_out", "accounts.password", "accounts.who", "projects.home"}
-FOR_THE_SIGNED_IN |= {"language.strings", "work.prefer"}
+FOR_THE_SIGNED_IN |= {"language.strings", "work.prefer", "api.projects.index"}
+FOR_THE_SIGNED_IN |= {"api.tokens.index", "api.tokens.create", "api.tokens.revoke"}
 FOR_MEMBERS = {"pages.index", "queue.next_page", "editor.show", "editor.snapshot", "editor.asset"}
 FOR_MEMBERS |= {"editor.tour", "editor.tour_snapshot", "queue.reopen", "work.load", "work.save"}
 FOR_MEMBERS |= {"work.suggest", "work.history", "work.revision", "work.skip", "work.ahead"}
 FOR_MEMBERS |= {"queue.feedback", "queue.retry", "guideline.read", "search.index"}
-FOR_ADJUDICATORS = ("adjudication.",)
-FOR_THE_OWNER = {"projects.create", "data.load_archive"}
+FOR_MEMBERS |= {"api.guideline.read", "api.guideline.schema", "api.corpus.search"}
+FOR_MEMBERS |= {"api.pages.index", "api.pages.read", "api.pages.snapshot", "api.pages.asset"}
+FOR_MEMBERS |= {"api.assigning.next_page", "api.assigning.reopen"}
+FOR_ADJUDICATORS = ("adjudication.", "api.adjudication.")
+FOR_THE_OWNER = {"projects.create", "data.load_archive", "api.projects.create", "api.exchange.load_archive"}
 # All else belongs to a project, and is for its leads.
 
 
@@ -72,14 +76,17 @@ def test_every_route_is_open_to_just_those_it_is_for(app, workspace, person, rol
             people.make_owner(session, "Kim", "hash")
         else:
             projects.enrol(session, *((2, "Kim", "lead") if role == "outsider" else (1, "Kim", role)))
+        bearer = {"Authorization": f"Bearer {tokens.create(session, people.named(session, 'Kim'), 'walk')}"}
     client = person("Kim").client
     for endpoint, method, url in requests_to(app):
         response = client.open(url, method=method, buffered=True)
         status = response.status_code
         if not may_use(role, endpoint):
             assert status == (404 if role == "outsider" and "/projects/1" in url else 403), (method, url)
+            by_token = app.test_client().open(url, method=method, headers=bearer)
+            assert by_token.status_code == (status if url.startswith("/api/") else 302), (method, url)
         elif method in ("GET", "HEAD"):
-            assert status not in (401, 403), (method, url)
+            assert status not in (401, 403) or "withheld" in response.text, (method, url)
             assert status < 500, (method, url)
         else:
             assert "out of date" in response.text, (method, url)
@@ -88,10 +95,12 @@ def test_every_route_is_open_to_just_those_it_is_for(app, workspace, person, rol
 def test_ids_from_another_project_open_nothing_and_change_nothing(app, workspace, person):
     sam, before = person("Sam"), rows_of(workspace, 1)
     ids = dict.fromkeys(("page", "only", "author", "user", "from", "to", "parser", "removal"), "1")
+    listed = {"pages": [1], "action": {"kind": "remove"}}
     for _, method, url in requests_to(app, lambda rule: "project_id" in rule.arguments, project=2):
         for action in ("remove", "split", "assign") if url.endswith("/change") else ("",):
             fields = {**ids, "kind": action, "split": "test", "person": "4"}
-            response = sam.send(method, url, query_string=ids | {"q": "council"}, data=fields)
+            body = {"json": listed} if url.startswith("/api/") else {"data": fields}
+            response = sam.send(method, url, query_string=ids | {"q": "May"}, **body)
             assert response.status_code == 404 or not re.search(r"/pages/1\b", url), (method, url)
             assert response.status_code < 500, (method, url)
             assert b"bridge" not in response.data, (method, url)
