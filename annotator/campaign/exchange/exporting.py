@@ -26,7 +26,7 @@ from annotator.formats.writing import Format, Writer
 from annotator.store.models import Annotation, Page, Project
 
 
-class Wishes(Struct, frozen=True):
+class Wishes(Struct, frozen=True, forbid_unknown_fields=True):
     format: Format = "webdocs"
     choice: Choice = Choice()
     with_pages: bool = False

@@ -19,7 +19,7 @@ from annotator.store.models import Annotation, Page, Project, Revision
 _LOOKED_AT = 100
 
 
-class Choice(Struct, frozen=True):
+class Choice(Struct, frozen=True, forbid_unknown_fields=True):
     """Whose tree stands for a page. By default it is the page's gold, else the one that all agree on."""
 
     of: str | None = None

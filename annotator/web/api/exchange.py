@@ -26,6 +26,21 @@ class _Author(Struct):
     """In place of an author: they are what annotators start from."""
 
 
+class Disputed(Struct):
+    id: int
+    name: str
+
+
+class Preview(Struct):
+    submitted: int
+    disputed: list[Disputed]
+    """Pages whose submissions differ, and that have no gold."""
+    unchecked: int
+    """How many more pages may be disputed. They were not compared, so as to answer quickly."""
+    overtaken: list[str]
+    """Pages on which someone submitted another tree after the gold was chosen."""
+
+
 @views.post(f"{PROJECT}/import")
 @call
 def upload(whose: _Author, files: errands.Files) -> Queued:
@@ -37,9 +52,11 @@ def upload(whose: _Author, files: errands.Files) -> Queued:
 
 @views.get(f"{PROJECT}/export/preview")
 @call
-def preview() -> standing.Preview:
+def preview() -> Preview:
     """See what an export would stop at."""
-    return standing.preview(reader(), here().project)
+    found = standing.preview(reader(), here().project)
+    disputed = [Disputed(*page) for page in found.disputed]
+    return Preview(found.submitted, disputed, found.unchecked, found.overtaken)
 
 
 @views.post(f"{PROJECT}/export")

@@ -108,8 +108,8 @@ def let_pass(user_id: int) -> None:
 @call
 def marked(user_id: int) -> Comparison:
     """Compare someone's practice page or check, first, with its gold."""
-    kinds = "practice", "check"
-    found = marking.of_page(reader(), here().project.id, member(user_id).id, here().page.id, *kinds)
+    author = member(user_id)
+    found = marking.of_page(reader(), here().project.id, author.id, here().page.id, "practice", "check")
     return comparison(found.tree, found.gold) if found else abort(404)
 
 
