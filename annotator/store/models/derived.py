@@ -34,7 +34,7 @@ class Parse(OfTree, Base):
 
     __tablename__ = "parses"
 
-    parser: Mapped[str] = mapped_column(primary_key=True)
+    parser: Mapped[str] = mapped_column(primary_key=True, sort_order=1)
     """The hash of its weights."""
     outline: Mapped[bytes | None]
     """None if it was trained on the page."""
