@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import socket
 import threading
 from collections.abc import Callable
@@ -122,6 +123,8 @@ def web_process(descriptor: int, url: str, until_input_ends: bool, log_level: st
 def worker(until_input_ends: bool, log_level: str, delay: float, offline: bool, data: Path | None) -> None:
     """Run a worker alone: it captures and imports what is added in the browser."""
     logs.begin("worker", log_level)
+    if until_input_ends and hasattr(os, "nice"):
+        os.nice(5)  # It shares its cores with annotators' requests.
     stop = children.stop_signal(with_parent=until_input_ends)
 
     from annotator.campaign.background.worker import run
