@@ -63,7 +63,7 @@ class LabelStudio:
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         self.password, token = secrets.token_hex(8), secrets.token_hex(16)
-        asked = [Path(which(command) or command).with_name("python"), "-c", _PRINT_VERSION]
+        asked = [str(Path(which(command) or command).with_name("python")), "-c", _PRINT_VERSION]
         self.requirement = f"label-studio=={subprocess.check_output(asked, text=True).strip()}"
         self.command = [command, "start", "--no-browser", "--internal-host", "127.0.0.1", "-p", str(port)]
         self.command += ["--data-dir", str(folder), "--username", _USER, "--password", self.password]

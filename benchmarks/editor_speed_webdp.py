@@ -78,13 +78,13 @@ class WebDP:
         path = f"/api/projects/{PROJECT}/pages/{self.page_ids[size]}/work"
         blocks = self.server.client(_AUTHOR).json("GET", path)["blocks"]
         client = self.server.client(secrets.token_hex(4))
-        base = None
+        saving_path, base = self.server.saving_path(client, self.page_ids[size]), None
 
         def save() -> None:
             nonlocal base
             blocks[1]["parent_relation"] = "Caption" if (base or 0) % 2 else "Attribute"
             body = msgspec.json.encode({"base": base, "token": secrets.token_hex(8), "blocks": blocks})
-            base = msgspec.json.decode(client.send("PUT", path, body))["revision"]
+            base = msgspec.json.decode(client.send("PUT", saving_path, body))["revision"]
 
         def is_stored() -> bool:
             stored = client.json("GET", path)

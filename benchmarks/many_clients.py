@@ -136,15 +136,10 @@ def main() -> None:
     times, moments = [time for person in people for time in person.milliseconds], busy.result()
     errors = Counter(error for person in people for error in person.errors)
     lost, centiles = sum(len(person.acknowledged - stored) for person in people), quantiles(times, n=100)
-    print(
-        f"{len(people)} clients, {len(times):,} saves: {errors.total()} errors, {lost} acknowledged but not stored"
-    )
-    print(
-        f"Latency in ms: median {centiles[49]:.0f}, 95th percentile {centiles[94]:.0f}, most {max(times):.0f}"
-    )
-    print(
-        f"Capturing {moments['saved'] / moments['all']:.0%} of the time, training {moments['train'] / moments['all']:.0%}"
-    )
+    capturing, training = (moments[kind] / moments["all"] for kind in ("saved", "train"))
+    print(f"{len(people)} clients, {len(times):,} saves: {errors.total()} errors, {lost} lost")
+    print(f"In ms: median {centiles[49]:.0f}, 95th percentile {centiles[94]:.0f}, most {max(times):.0f}")
+    print(f"Capturing {capturing:.0%} of the time, and training {training:.0%}")
     print("Jobs:", ", ".join(f"{count} {job}" for job, count in sorted(ended.items())), *errors)
     raise SystemExit(bool(errors or lost))
 

@@ -43,6 +43,12 @@ class Server(NamedTuple):
         client.headers["X-CSRFToken"] = client.json("GET", "/api/session")["csrf"]
         return client
 
+    def saving_path(self, client: Client, page_id: int) -> str:
+        """Where that client's editor would send its saves."""
+        editor = client.send("GET", self.editor(page_id).removeprefix(self.origin)).decode()
+        [path] = re.findall(r"/api/[\w/]+/work\?ticket=\w+", editor)
+        return str(path)
+
     def editor(self, page_id: int) -> str:
         return f"{self.origin}/projects/{PROJECT}/pages/{page_id}"
 

@@ -88,7 +88,8 @@ def test_ten_people_save_during_an_import_a_capture_and_a_training_run(serve, wo
             status, answer, _ = ask(server, "PUT", WORK, draft(number), **headers)
             assert (status, json.loads(answer)) == (200, {"revision": number})
             if done.wait(0.1):
-                return number
+                break
+        return number
 
     def job_states():
         with workspace.read() as session:

@@ -22,7 +22,7 @@ def init_app(app: Flask) -> None:
             environ["HTTP_HOST"] = "localhost"
         return checked(environ, start_response)
 
-    app.wsgi_app = any_host  # type: ignore[method-assign, assignment]
+    app.wsgi_app = any_host  # type: ignore[method-assign]
 
 
 @views.get(_PATH)
