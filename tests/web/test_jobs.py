@@ -66,10 +66,7 @@ def test_uploads_and_crawls_show_each_pages_outcome_and_can_be_retried(person, s
 
 
 def test_a_cancelled_page_is_not_stored_and_a_restart_loses_no_job(person, serve, site, stored, settle):
-    release = threading.Event()
-    site.routes["/slow"] = lambda: (
-        release.wait(60) and (200, {"Content-Type": "text/html"}, article("road").encode())
-    )
+    release = hold_back(site)
     lee = person("Lee")
     lee.send("POST", "/projects/1/pages", data={"urls": f"{site.origin}/slow"})
     server = serve(**LOCAL)
@@ -90,10 +87,7 @@ def test_a_cancelled_page_is_not_stored_and_a_restart_loses_no_job(person, serve
 
 
 def test_a_crashed_browser_fails_no_job(person, serve, site, stored, settle):
-    release = threading.Event()
-    site.routes["/slow"] = lambda: (
-        release.wait(60) and (200, {"Content-Type": "text/html"}, article("road").encode())
-    )
+    release = hold_back(site)
     person("Lee").send("POST", "/projects/1/pages", data={"urls": f"{site.origin}/slow"})
     server = serve(**LOCAL)
     wait_for(lambda: "/slow" in site.requests)
@@ -111,6 +105,15 @@ def test_a_job_that_kills_its_worker_every_time_is_given_up(workspace, app, stor
         while job := jobs.claim(session):
             job.leased_until -= 2 * jobs.LEASE
     assert (stored(Job.state), stored(Job.attempts)) == (["failed"], [3])
+
+
+def hold_back(site):
+    """/slow answers once the event is set."""
+    release = threading.Event()
+    site.routes["/slow"] = lambda: (
+        release.wait(60) and (200, {"Content-Type": "text/html"}, article("road").encode())
+    )
+    return release
 
 
 def descendants(pid):
