@@ -13,7 +13,7 @@ FORMAT, VERSION = "webdp-archive", 1
 """A new table, or a new column with a default, needs no new version. Any other change does."""
 HEADER = "archive.json"
 
-LEFT_OUT = {"jobs", "links", "settings", "signatures", "tokens"} | {
+LEFT_OUT = {"guesses", "jobs", "links", "settings", "sign_outs", "signatures", "tokens"} | {
     mapper.class_.__tablename__
     for mapper in Base.registry.mappers
     if mapper.class_.__module__ == derived.__name__
