@@ -29,19 +29,6 @@ from annotator.pipeline.gathering import Wishes
 from annotator.store.models import Job, Revision
 
 WORK = "/api/projects/1/pages/1/work"
-SUBJECTS = (
-    "tunnel",
-    "ferry",
-    "canal",
-    "road",
-    "harbour",
-    "school",
-    "library",
-    "museum",
-    "market",
-    "pool",
-    "park",
-)
 
 
 def ask(server, method, path, body=None, **headers):
@@ -77,7 +64,8 @@ def is_alive(pid):
 
 
 def test_ten_people_save_during_an_import_a_capture_and_a_training_run(serve, workspace, webdp, tmp_path):
-    for number, subject in enumerate(("bridge", *SUBJECTS)):
+    subjects = "bridge tunnel ferry canal road harbour school library museum market pool park"
+    for number, subject in enumerate(subjects.split()):
         write(tmp_path / "set" / f"{number:02}.tsv", story(subject=subject))
     webdp("import", tmp_path / "set", "--as", "Ann")
     server, done = serve("--offline"), threading.Event()
