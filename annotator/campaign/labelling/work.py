@@ -22,11 +22,12 @@ _THEIRS = select(Annotation).filter_by(
 )
 _GOLD, _OWN = _THEIRS.where(Annotation.kind == "gold"), _THEIRS.where(Annotation.kind != "gold")
 _OWN_ID = _OWN.with_only_columns(Annotation.id)
-_NUMBERS = select(Revision.number).filter_by(annotation_id=bindparam("annotation"))
-_LAST_AND_SAME = select(
+_NUMBERS = select(Revision.number).where(Revision.annotation_id == Annotation.id)
+_LAST_AND_SAME = (
     _NUMBERS.with_only_columns(func.max(Revision.number)).scalar_subquery(),
     _NUMBERS.filter_by(token=bindparam("token")).scalar_subquery(),
 )
+_GOLD_TO_SAVE, _OWN_TO_SAVE = _GOLD.add_columns(*_LAST_AND_SAME), _OWN.add_columns(*_LAST_AND_SAME)
 
 
 class Work(Struct):
@@ -103,15 +104,16 @@ def save(
     seconds: int = 0,
 ) -> Saved:
     """Add a revision. One that is based on an old revision is kept too, but does not become current."""
-    annotation = annotation_of(session, page_id, author_id, kind)
+    values = {"page": page_id, "author": author_id, "token": revision.token}
+    found = session.execute(_GOLD_TO_SAVE if kind == "gold" else _OWN_TO_SAVE, values).first()
     if revision.tree is not None and kind == "work":
         session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
-    if annotation is None:
+    if found is None:
         kind = kind if kind == "gold" else handouts.given_as(session, page_id, author_id) or "work"
         saved = begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
         revision.annotation.seconds = seconds
         return saved
-    last, same = session.execute(_LAST_AND_SAME, {"annotation": annotation.id, "token": revision.token}).one()
+    annotation, last, same = found
     if same is not None:
         sent = session.get_one(Revision, (annotation.id, same))
         return Saved(annotation.current if sent.is_stale else sent.number, sent.is_stale)
