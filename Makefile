@@ -44,5 +44,5 @@ strings: install
 # Needs uv. The options keep the address of a package index out of the files.
 LOCK := uv pip compile --quiet pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
 lock:
-	$(LOCK) --group dev -o requirements-dev.lock
+	$(LOCK) --group dev --extra cluster -o requirements-dev.lock
 	$(LOCK) -c requirements-dev.lock -o requirements.lock

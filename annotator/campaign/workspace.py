@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Self
 
 from sqlalchemy.orm import Session
 
-from annotator.discourse.errors import naming
+from annotator.campaign.owner_only import close_to_others
+from annotator.discourse.errors import InputError, naming
 from annotator.store.database import Database
 from annotator.store.models import Setting
 
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from annotator.campaign.background.carrier import Carrier
 
 DATABASE_FILE = "webdp.sqlite"
+MOVED_FILE = "moved.txt"
+"""In a data folder whose SQLite file has been moved to PostgreSQL, and must get no more saves."""
 
 
 def database_url() -> str:
@@ -25,13 +28,23 @@ def database_url() -> str:
     return os.environ.get("WEBDP_DATABASE_URL", "")
 
 
+def refuse_if_moved(folder: Path) -> None:
+    if not database_url() and os.path.lexists(folder / MOVED_FILE):
+        raise InputError(
+            f"The data in {folder} has been moved to PostgreSQL: set WEBDP_DATABASE_URL. "
+            f"To go back to the data as it was then, delete {MOVED_FILE} there."
+        )
+
+
 class Workspace(Database):
     def __init__(self, folder: Path) -> None:
+        refuse_if_moved(folder)
         self.folder, url = folder, database_url()
         with naming(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not url and not (folder / DATABASE_FILE).exists():
                 (folder / DATABASE_FILE).touch(mode=0o600)
+            close_to_others(folder)
         super().__init__(url or folder / DATABASE_FILE)
 
     @contextmanager

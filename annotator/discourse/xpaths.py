@@ -6,7 +6,7 @@ from collections.abc import Iterable
 Step = tuple[str, int]
 """A tag, and the element's place among its parent's children with that tag, from 1."""
 
-_STEP = re.compile(r"/(?:\*\[name\(\)='([^']+)'[^\]]*\]|([^/\[\]]+))(?:\[(\d+)\])?")
+_STEP = re.compile(r"/(?:\*\[name\(\)='([^']+)'[^\]]*\]|([^/\[\]]+))(?:\[(\d{1,9})\d*\])?")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9_.-]*")
 # A browser matches a bare name only against HTML elements, and reads a colon as a namespace prefix.
 _NAME_TESTS = {

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from annotator.discourse.errors import InputError
 from annotator.resources import MIGRATIONS
+from annotator.store import versions
 from annotator.store.engines import log_of, open_engine, version_in, version_of_file
 from annotator.store.models import Base
 from annotator.store.turns import Turns
@@ -55,7 +56,7 @@ class Database:
         """One line on why the database cannot be used, with no statement and no password."""
         cause = str(getattr(error, "orig", error)).partition("\n")[0].rpartition("failed: ")[2]
         if self.engine.dialect.name == "sqlite" or not isinstance(error, DBAPIError):
-            return cause
+            return f"{cause}; the disk may be full" if cause == "disk I/O error" else cause
         return (
             f"{' '.join(cause.removeprefix('FATAL:').split())}; check that PostgreSQL is running, "
             "and that the URL names a database that its user owns (`createdb` makes one)"
@@ -91,12 +92,8 @@ def upgrade(connection: Connection, version: str = "head") -> None:
     command.upgrade(config, version)
 
 
-def _versions() -> list[str]:
-    return sorted(file.name.partition("_")[0] for file in (MIGRATIONS / "versions").glob("*.py"))
-
-
 def _is_current(version: str | None) -> bool:
-    known = _versions()
+    known = versions.known()
     if version is not None and version not in known:
         raise InputError("it was made by a newer version of webdp; upgrade webdp to open it")
     return version == known[-1]
@@ -105,7 +102,7 @@ def _is_current(version: str | None) -> bool:
 def _create(connection: Connection) -> None:
     """The tables that the migrations would make, without the time that Alembic takes to load."""
     key = PrimaryKeyConstraint("version_num", name="alembic_version_pkc")
-    stamp = Table("alembic_version", MetaData(), Column("version_num", String(32)), key)
+    stamp = Table(versions.TABLE, MetaData(), Column("version_num", String(32)), key)
     Base.metadata.create_all(connection, checkfirst=False)
     stamp.create(connection, checkfirst=True)
-    connection.execute(stamp.insert().values(version_num=_versions()[-1]))
+    connection.execute(stamp.insert().values(version_num=versions.known()[-1]))

@@ -10,13 +10,12 @@ from werkzeug.exceptions import TooManyRequests
 
 from annotator.campaign import User, people, projects
 from annotator.discourse.errors import InputError
-from annotator.web import access, outages, throttle
+from annotator.web import access, throttle
 from annotator.web.context import here, next_path, reader, workspace
 from annotator.web.errors import json_response
 from annotator.web.language import t
 
 views = Blueprint("accounts", __name__)
-views.register_blueprint(outages.views)
 
 
 @views.before_app_request

@@ -36,6 +36,7 @@ _SCREENS = (
     "parsers",
     "localising",
     "health",
+    "outages",
     "api",
 )
 """The modules of this package that have a blueprint, `views`."""

@@ -44,6 +44,7 @@ def test_a_save_that_breaks_a_rule_names_the_block_and_stores_nothing(person, wo
     refusal = save(bo, [replace(blocks[0], parent=3, parent_relation="Caption"), *blocks[1:]])
     assert refusal.status_code == 422
     assert refusal.json["error"] == {
+        "code": "broken_rule",
         "message": "Block 0: a parent must be an earlier block that is kept.",
         "block": 1,
     }

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from annotator.campaign.recovery import places, schedule
-from annotator.campaign.workspace import DATABASE_FILE, Workspace
+from annotator.campaign.workspace import DATABASE_FILE, Workspace, refuse_if_moved
 from annotator.discourse.errors import InputError, naming
 from annotator.store import dumps, files
 
 
 def make(folder: Path, wanted: Path) -> Path:
     """Back up the data folder's database, without migrating it. In a folder, the file gets a dated name."""
-    places.refuse_if_moved(folder)
+    refuse_if_moved(folder)
     path = places.dated(wanted, "webdp") if wanted.is_dir() else wanted
     with naming(path):
         _refuse_to_overwrite(path.resolve(), (folder / DATABASE_FILE).resolve())

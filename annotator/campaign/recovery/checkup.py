@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 
 from annotator.campaign.background import carrier
 from annotator.campaign.recovery import places, schedule
-from annotator.campaign.workspace import Workspace
+from annotator.campaign.workspace import Workspace, refuse_if_moved
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 from annotator.store import dumps, files, versions
@@ -51,7 +51,7 @@ def _database(folder: Path) -> tuple[Finding, str | None]:
     try:
         if isinstance(place, Path):
             remedy = ""
-            places.refuse_if_moved(folder)
+            refuse_if_moved(folder)
             remedy = f"Stop the server, and `webdp restore` the latest backup in {places.backups_of(folder)}."
             if not os.access(_nearest(place), os.R_OK | os.W_OK):
                 remedy = "Run webdp as the user who owns it, or choose another folder with --data."

@@ -18,8 +18,6 @@ from annotator.discourse.wording import numbered
 from annotator.store import dumps
 from annotator.store.files import beside
 
-MOVED_FILE = "moved.txt"
-"""In a data folder whose SQLite file has been moved to PostgreSQL, and must get no more saves."""
 ROOM_FOR_SAVES = 100 * 10**6
 
 _UNFINISHED = ".webdp-unfinished-"
@@ -28,14 +26,6 @@ _ABANDONED_SECONDS = 60 * 60
 
 def database_of(folder: Path) -> Path | str:
     return database_url() or folder / DATABASE_FILE
-
-
-def refuse_if_moved(folder: Path) -> None:
-    if not database_url() and os.path.lexists(folder / MOVED_FILE):
-        raise InputError(
-            f"The data in {folder} has been moved to PostgreSQL: set WEBDP_DATABASE_URL. "
-            f"To go back to the data as it was then, delete {MOVED_FILE} there."
-        )
 
 
 def backups_of(folder: Path) -> Path:

@@ -14,7 +14,7 @@ import msgspec
 from sqlalchemy import Connection
 
 from annotator.campaign.recovery import places
-from annotator.campaign.workspace import DATABASE_FILE
+from annotator.campaign.workspace import DATABASE_FILE, MOVED_FILE
 from annotator.discourse.errors import InputError, naming
 from annotator.store import copying, dumps, files, versions
 from annotator.store.database import Database
@@ -49,7 +49,7 @@ def restore(folder: Path, backup: Path) -> Restored:
         with places.blaming(place):
             kept = _swap(place, made) if isinstance(place, Path) else _load(place, made, folder)
     if isinstance(place, Path):
-        (folder / places.MOVED_FILE).unlink(missing_ok=True)
+        (folder / MOVED_FILE).unlink(missing_ok=True)
     return Restored(contents, places.name_of(place), kept)
 
 
@@ -62,8 +62,8 @@ def move(folder: Path, url: str) -> Contents:
         with places.blaming(file):
             if not file.exists():
                 raise InputError("there is no data here to move")
-            if (folder / places.MOVED_FILE).exists():
-                raise InputError(f"it has been moved already; to move it again, delete {places.MOVED_FILE}")
+            if (folder / MOVED_FILE).exists():
+                raise InputError(f"it has been moved already; to move it again, delete {MOVED_FILE}")
             live = cleanup.enter_context(files.alone_with(file))
             made, contents = cleanup.enter_context(_prepared(live, folder))
         with places.blaming(url), dumps.alone_with(url) as connection:
@@ -71,7 +71,7 @@ def move(folder: Path, url: str) -> Contents:
             dumps.replace(connection, made)
         with places.unfinished(folder, 0) as note:
             note.write_text(name, encoding="utf-8")
-            places.settle(note, folder / places.MOVED_FILE)
+            places.settle(note, folder / MOVED_FILE)
     return contents
 
 
