@@ -5,7 +5,7 @@ import secrets
 from datetime import timedelta
 from functools import cache
 
-from sqlalchemy import delete, select
+from sqlalchemy import bindparam, delete, select
 from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
@@ -16,6 +16,8 @@ from annotator.store.models.accounts import SignOut
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 8, 1000
 LINK_DAYS = 7
+_BY_KEY = select(User).filter_by(sign_in_key=bindparam("key"))
+_SIGNED_OUT = select(SignOut.visit).filter_by(visit=bindparam("visit"))
 
 
 def find(session: Session, name: str) -> User | None:
@@ -45,7 +47,7 @@ def everyone(session: Session) -> list[User]:
 
 
 def by_sign_in_key(session: Session, key: str) -> User | None:
-    return session.scalar(select(User).where(User.sign_in_key == key))
+    return session.scalar(_BY_KEY, {"key": key})
 
 
 def sign_out(session: Session, visit: str) -> None:
@@ -54,7 +56,7 @@ def sign_out(session: Session, visit: str) -> None:
 
 
 def has_signed_out(session: Session, visit: str) -> bool:
-    return session.get(SignOut, visit) is not None
+    return session.scalar(_SIGNED_OUT, {"visit": visit}) is not None
 
 
 def authenticate(session: Session, name: str, password: str) -> User | None:
