@@ -33,6 +33,15 @@ class Outcome(Struct, frozen=True):
     parent_relations: Names
     sibling_relations: Names
 
+    def chances(self) -> tuple[float, float, float]:
+        """Of its edges, and of each relation."""
+        edges = min(self.parents.get(self.parent, 0), self.siblings.get(self.sibling, 0))
+        return (
+            edges,
+            self.parent_relations[self.parent_relation],
+            self.sibling_relations[self.sibling_relation],
+        )
+
 
 def decode(
     reading: Reading, blends: Blends, decisions: Decisions, draft: Decisions
@@ -89,16 +98,7 @@ def confidences(outcomes: Sequence[Outcome], blends: Blends) -> list[float]:
 
 def confidence_signals(outcomes: Sequence[Outcome]) -> Floats:
     """A constant, the log-odds of the whole row, and the doubt about its edges and about each relation."""
-    chances = np.array(
-        [
-            (
-                min(outcome.parents.get(outcome.parent, 0), outcome.siblings.get(outcome.sibling, 0)),
-                outcome.parent_relations[outcome.parent_relation],
-                outcome.sibling_relations[outcome.sibling_relation],
-            )
-            for outcome in outcomes
-        ]
-    )
+    chances = np.array([outcome.chances() for outcome in outcomes])
     return np.column_stack([np.ones(len(chances)), logit(chances.prod(axis=1)), 1 - chances])
 
 

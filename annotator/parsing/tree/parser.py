@@ -1,12 +1,13 @@
-"""A trained parser, which completes drafts."""
+"""What every trained parser does: it completes drafts."""
 
+from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from hashlib import blake2b
 from importlib.resources import files
 from threading import Lock
-from typing import TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 from zlib import crc32
 
 import msgspec
@@ -14,12 +15,11 @@ from msgspec.structs import replace
 
 from annotator.discourse.blocks import NOBODY, Block, Origins, bare, kept, texts_of
 from annotator.discourse.layout import Layout
-from annotator.learning.weights import pack, unpack
 from annotator.parsing.tree.decisions import Decisions, decisions_of
-from annotator.parsing.tree.decoding import Outcome, confidences, decode
-from annotator.parsing.tree.model import KIND, VERSION, Model
-from annotator.parsing.tree.page import Page
-from annotator.parsing.tree.reading import Reading
+from annotator.parsing.tree.decoding import Outcome
+
+if TYPE_CHECKING:
+    from annotator.parsing.tree.boosted import BoostedParser
 
 _CACHED_BLOCKS = 8_000
 _COMPARED_BLOCKS = 5
@@ -36,34 +36,47 @@ class Alternatives(msgspec.Struct, frozen=True):
     sibling_relations: list[tuple[str, float]]
 
 
-class Parser:
-    """Thread-safe. It remembers its reading of recent pages, so that a re-parse is quick."""
+class Parser(ABC):
+    """Thread-safe."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self._readings: OrderedDict[bytes, Reading] = OrderedDict()
-        self._lock = Lock()
+    def __init__(self, pages: list[str], marks: list[int]) -> None:
+        self.pages = pages
+        """The names of the pages that it was trained on."""
+        self._marks = frozenset(marks)
 
     @staticmethod
     @cache
-    def bundled() -> "Parser":
-        return Parser.from_bytes(files(__package__).joinpath("bundled.model").read_bytes())
+    def bundled() -> "BoostedParser":
+        from annotator.parsing.tree.boosted import BoostedParser
+
+        return BoostedParser.unpacked(files(__package__).joinpath("bundled.model").read_bytes())
 
     @staticmethod
-    def from_bytes(data: bytes) -> "Parser":
-        return Parser(unpack(data, Model, KIND, VERSION))
+    def from_bytes(data: bytes, *, offline: bool = True) -> "Parser":
+        """A model of any architecture. Unless `offline`, an encoder that it needs may be downloaded."""
+        from annotator.parsing import neural
+        from annotator.parsing.tree.boosted import BoostedParser
 
-    def to_bytes(self) -> bytes:
-        return pack(self.model, KIND, VERSION)
+        return neural.load(data, offline=offline) if neural.is_model(data) else BoostedParser.unpacked(data)
 
-    @property
-    def pages(self) -> list[str]:
-        """The names of the pages that it was trained on."""
-        return list(self.model.pages)
+    @abstractmethod
+    def to_bytes(self) -> bytes: ...
+
+    @abstractmethod
+    def _decode(
+        self, draft: Sequence[Block], layout: Layout | None, fixed: Decisions, standing: Decisions
+    ) -> tuple[list[Outcome], Decisions]:
+        """An outcome for each block, and those of the fixed decisions that were kept.
+
+        `standing` is all that the draft has, suggestions too.
+        """
+
+    @abstractmethod
+    def _confidences(self, outcomes: Sequence[Outcome]) -> list[float]: ...
 
     def has_seen(self, tree: Sequence[Block]) -> bool:
         """Whether it was trained on the page of a standalone tree."""
-        return not set(self.model.marks).isdisjoint(marks_of(tree)[:_COMPARED_BLOCKS])
+        return not self._marks.isdisjoint(marks_of(tree)[:_COMPARED_BLOCKS])
 
     def complete(self, blocks: Sequence[Block], layout: Layout | None) -> list[Block]:
         """Decide every edge of a valid draft that is unreviewed or undecided, and keep all the others.
@@ -73,8 +86,8 @@ class Parser:
         draft = kept(blocks)
         if not draft:
             return list(blocks)
-        outcomes, decisions = self._decode(draft, layout)
-        chances = confidences(outcomes, self.model.blends)
+        outcomes, decisions = self._parse(draft, layout)
+        chances = self._confidences(outcomes)
         ids = [NOBODY, *(block.id for block in draft)]
         done = {}
         for at, (block, outcome) in enumerate(zip(draft, outcomes, strict=True), 1):
@@ -94,7 +107,7 @@ class Parser:
         """For each kept block of a valid draft, by id, what `complete` weighs for its four fields."""
         draft = kept(blocks)
         ids = [NOBODY, *(block.id for block in draft)]
-        outcomes = self._decode(draft, layout)[0] if draft else []
+        outcomes = self._parse(draft, layout)[0] if draft else []
         return {
             block.id: Alternatives(
                 [(ids[at], chance) for at, chance in _likeliest(outcome.parents)],
@@ -105,23 +118,29 @@ class Parser:
             for block, outcome in zip(draft, outcomes, strict=True)
         }
 
-    def _decode(self, draft: Sequence[Block], layout: Layout | None) -> tuple[list[Outcome], Decisions]:
-        fixed, everything = decisions_of(draft), decisions_of(draft, suggestions_too=True)
-        return decode(self._read(draft, layout), self.model.blends, fixed, everything)
+    def _parse(self, draft: Sequence[Block], layout: Layout | None) -> tuple[list[Outcome], Decisions]:
+        return self._decode(draft, layout, decisions_of(draft), decisions_of(draft, suggestions_too=True))
 
-    def _read(self, draft: Sequence[Block], layout: Layout | None) -> Reading:
+
+class Readings(Generic[Value]):
+    """What a parser has made of recent pages apart from any decision, so that a re-parse is quick."""
+
+    def __init__(self, read: Callable[[Sequence[Block], Layout | None], Value]) -> None:
+        self._read = read
+        self._kept: OrderedDict[bytes, tuple[int, Value]] = OrderedDict()
+        self._lock = Lock()
+
+    def of(self, draft: Sequence[Block], layout: Layout | None) -> Value:
         key = blake2b(msgspec.msgpack.encode((layout, [(b.ranges, b.content) for b in draft]))).digest()
         with self._lock:
-            reading = self._readings.get(key)
-        reading = reading or Reading(Page(draft, layout), self.model.scorers)
+            found = self._kept.get(key)
+        found = found or (len(draft), self._read(draft, layout))
         with self._lock:
-            self._readings[key] = reading
-            self._readings.move_to_end(key)
-            while (
-                len(self._readings) > 1 and sum(r.page.size for r in self._readings.values()) > _CACHED_BLOCKS
-            ):
-                self._readings.popitem(last=False)
-        return reading
+            self._kept[key] = found
+            self._kept.move_to_end(key)
+            while len(self._kept) > 1 and sum(size for size, _ in self._kept.values()) > _CACHED_BLOCKS:
+                self._kept.popitem(last=False)
+        return found[1]
 
 
 def marks_of(tree: Sequence[Block]) -> list[int]:

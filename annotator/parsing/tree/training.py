@@ -14,6 +14,7 @@ from annotator.discourse.relabelling import renames
 from annotator.discourse.schema import WEBDP, Schema
 from annotator.learning.folds import folds_by_group
 from annotator.parsing.tree.blending import UNTRAINED, fit_blends
+from annotator.parsing.tree.boosted import BoostedParser
 from annotator.parsing.tree.gold import Gold
 from annotator.parsing.tree.model import Model
 from annotator.parsing.tree.parser import Parser, marks_of
@@ -30,10 +31,10 @@ class Example(Struct, frozen=True):
     layout: Layout | None
 
 
-def train(examples: Sequence[Example]) -> Parser:
+def train(examples: Sequence[Example]) -> BoostedParser:
     """The same examples in the same order give the same parser."""
     examples = [example for example in examples if kept(example.blocks)]
-    names = _relation_names(examples)
+    names = relation_names(examples)
     folds = folds_by_group(_sites(examples), _FOLDS)
     golds = [(fold, gold) for fold, example in zip(folds, examples, strict=True) for gold in _views(example)]
     with ThreadPoolExecutor(1) as pool:
@@ -45,17 +46,21 @@ def train(examples: Sequence[Example]) -> Parser:
             blends = fit_blends(
                 [(gold, Reading(gold.page, trial)) for fold, gold in golds if fold == held_out]
             )
-    return Parser(Model([example.name for example in examples], scorers.result(), blends, _marks(examples)))
+    return BoostedParser(
+        Model([example.name for example in examples], scorers.result(), blends, marks_in(examples))
+    )
 
 
-def adapt(examples: Sequence[Example], schema: Schema = WEBDP, base: Parser | None = None) -> Parser:
+def adapt(
+    examples: Sequence[Example], schema: Schema = WEBDP, base: BoostedParser | None = None
+) -> BoostedParser:
     """Teach a parser, the bundled one by default, a project's pages and relations. A few pages are enough.
 
     It keeps what it knew, but for any earlier adaptation and the relations that are not in the schema.
     """
     model = (base or Parser.bundled()).model
     examples = [example for example in examples if kept(example.blocks)]
-    _relation_names(examples)
+    relation_names(examples)
     golds = [Gold(kept(example.blocks), example.layout) for example in examples]
     names = (
         [relation.name for relation in side] for side in (schema.parent_relations, schema.sibling_relations)
@@ -68,10 +73,10 @@ def adapt(examples: Sequence[Example], schema: Schema = WEBDP, base: Parser | No
     )
     scorers = tune_scorers(known, golds, *names)
     pages = [*model.pages, *(example.name for example in examples)]
-    return Parser(Model(pages, scorers, model.blends, [*model.marks, *_marks(examples)]))
+    return BoostedParser(Model(pages, scorers, model.blends, [*model.marks, *marks_in(examples)]))
 
 
-def _marks(examples: Sequence[Example]) -> list[int]:
+def marks_in(examples: Sequence[Example]) -> list[int]:
     return [mark for example in examples for mark in marks_of(standalone(example.blocks, example.layout))[:1]]
 
 
@@ -81,7 +86,7 @@ def _views(example: Example) -> list[Gold]:
     return [Gold(kept(example.blocks), example.layout), plain] if example.layout else [plain]
 
 
-def _relation_names(examples: Sequence[Example]) -> tuple[list[str], list[str]]:
+def relation_names(examples: Sequence[Example]) -> tuple[list[str], list[str]]:
     if not examples:
         raise InputError("There are no labelled pages to train on.")
     for example in examples:
