@@ -17,6 +17,12 @@ class Recipe(Struct, frozen=True):
     trees: boosting.Settings
     epochs: int
     networks: int
+    seed: int = 0
+
+    @property
+    def seeded_trees(self) -> boosting.Settings:
+        # The trees' only chance is in which features each may use. LightGBM's own seed for that is 2.
+        return {**self.trees, "feature_fraction_seed": 2 + self.seed}
 
 
 class Tuning(Struct, frozen=True):
@@ -71,8 +77,8 @@ class Ensemble(Struct, frozen=True):
 def fit_choices(rows: Floats, chosen: Floats, sizes: Ints, recipe: Recipe) -> Ensemble:
     """One output, whose softmax in each group of rows is the probability that a row is the chosen one."""
     return Ensemble(
-        boosting.fit_choices(rows, chosen, sizes, recipe.trees),
-        fit_network(rows, chosen[:, None], sizes, recipe.epochs, recipe.networks),
+        boosting.fit_choices(rows, chosen, sizes, recipe.seeded_trees),
+        fit_network(rows, chosen[:, None], sizes, recipe.epochs, recipe.networks, recipe.seed),
     )
 
 
@@ -80,6 +86,6 @@ def fit_classes(rows: Floats, labels: Ints, classes: int, weights: Floats, recip
     """An output for each class, whose softmax is the classes' probabilities. Weights are about 1."""
     chosen = np.eye(classes)[labels] * weights[:, None]
     return Ensemble(
-        boosting.fit_classes(rows, labels, classes, recipe.trees, weights),
-        fit_network(rows, chosen, np.ones(len(rows), dtype=int), recipe.epochs, recipe.networks),
+        boosting.fit_classes(rows, labels, classes, recipe.seeded_trees, weights),
+        fit_network(rows, chosen, np.ones(len(rows), dtype=int), recipe.epochs, recipe.networks, recipe.seed),
     )

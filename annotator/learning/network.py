@@ -44,7 +44,9 @@ class Network(Struct, frozen=True, dict=True):
         return scores[:, 0]
 
 
-def fit_network(rows: Floats, chosen: Floats, sizes: Ints, epochs: int, members: int) -> Network:
+def fit_network(
+    rows: Floats, chosen: Floats, sizes: Ints, epochs: int, members: int, seed: int = 0
+) -> Network:
     """Fit so that the softmax over all outputs of each group of rows predicts `chosen`.
 
     `chosen` has a column for each output, and in each group one cell that holds the group's weight. To
@@ -56,7 +58,8 @@ def fit_network(rows: Floats, chosen: Floats, sizes: Ints, epochs: int, members:
     centre = np.nansum(sample, axis=0) / known
     spread = np.sqrt(np.nansum((sample - centre) ** 2, axis=0) / known) + 0.1
     inputs = _standardised(inputs, centre, spread)
-    fitted = [_descend(inputs, chosen, sizes, epochs, np.random.default_rng(seed)) for seed in range(members)]
+    randoms = [np.random.default_rng(seed * members + member) for member in range(members)]
+    fitted = [_descend(inputs, chosen, sizes, epochs, random) for random in randoms]
     inner, bias, outer = zip(*fitted, strict=True)
     arrays = centre, spread, np.hstack(inner), np.concatenate(bias), np.vstack(outer) / members
     return Network(chosen.shape[1], *(array.astype("<f4").tobytes() for array in arrays))

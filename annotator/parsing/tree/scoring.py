@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from annotator.learning.arrays import Floats, Ints
 from annotator.learning.ensemble import Ensemble, Recipe, fit_choices, fit_classes
@@ -26,12 +27,14 @@ MOVES_TUNING = {"num_iterations": 60, "learning_rate": 0.06, "num_leaves": 12, "
 RELATIONS_TUNING = {"num_iterations": 40, "learning_rate": 0.08, "num_leaves": 6, "feature_fraction": 0.15}
 
 
-def fit_scorers(golds: Sequence[Gold], parent_names: list[str], sibling_names: list[str]) -> Scorers:
+def fit_scorers(
+    golds: Sequence[Gold], parent_names: list[str], sibling_names: list[str], seed: int
+) -> Scorers:
     def relations(side: Side, names: list[str]) -> Ensemble:
         rows, labels, weights = _edges(golds, side, names)
-        return fit_classes(rows, labels, len(names), weights, RELATIONS)
+        return fit_classes(rows, labels, len(names), weights, replace(RELATIONS, seed=seed))
 
-    moves = fit_choices(*_choices(golds), MOVES)
+    moves = fit_choices(*_choices(golds), replace(MOVES, seed=seed))
     return Scorers(
         parent_names,
         sibling_names,

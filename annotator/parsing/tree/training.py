@@ -31,18 +31,18 @@ class Example(Struct, frozen=True):
     layout: Layout | None
 
 
-def train(examples: Sequence[Example]) -> BoostedParser:
-    """The same examples in the same order give the same parser."""
+def train(examples: Sequence[Example], seed: int = 0) -> BoostedParser:
+    """The same examples in the same order, with the same seed, give the same parser."""
     examples = [example for example in examples if kept(example.blocks)]
     names = relation_names(examples)
     folds = folds_by_group(_sites(examples), _FOLDS)
     golds = [(fold, gold) for fold, example in zip(folds, examples, strict=True) for gold in _views(example)]
     with ThreadPoolExecutor(1) as pool:
-        scorers = pool.submit(fit_scorers, [gold for _, gold in golds], *names)
+        scorers = pool.submit(fit_scorers, [gold for _, gold in golds], *names, seed)
         blends = UNTRAINED
         # Scorers are too sure of their own pages, so the blends are learned with others that lack some sites.
         if held_out := max(folds):
-            trial = fit_scorers([gold for fold, gold in golds if fold != held_out], *names)
+            trial = fit_scorers([gold for fold, gold in golds if fold != held_out], *names, seed)
             blends = fit_blends(
                 [(gold, Reading(gold.page, trial)) for fold, gold in golds if fold == held_out]
             )
