@@ -185,7 +185,7 @@ def test_sigterm_answers_a_save_under_way_and_leaves_nothing_running(
 def test_health_answers_any_host_and_says_when_the_database_does_not(serve, workspace, capfd):
     server = serve("--no-worker")
     status, answer, _ = ask(server, "GET", "/health", Host="monitor.invalid")
-    assert (status, json.loads(answer)) == (200, {"status": "ok", "database": "ok", "queue": "ok"})
+    assert (status, json.loads(answer)) == (200, dict.fromkeys(("status", "database", "queue", "disk"), "ok"))
     assert ask(server, "GET", "/sign-in", Host="monitor.invalid")[0] == 400
     with workspace.write() as session:
         session.execute(text("ALTER TABLE settings RENAME TO lost_settings"))

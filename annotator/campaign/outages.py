@@ -2,9 +2,15 @@
 
 import errno
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Literal
 
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from annotator.discourse.errors import InputError, naming
+from annotator.store.engines import name_of
 
 Outage = Literal["full", "unwritable", "unreachable"]
 
@@ -17,7 +23,7 @@ MESSAGES: dict[Outage, str] = {
 }
 
 _SQLITE: dict[int, Outage] = {sqlite3.SQLITE_FULL: "full", sqlite3.SQLITE_IOERR: "unwritable"}
-_POSTGRESQL_FULL = "53100"
+_POSTGRESQL_FULL, _POSTGRESQL_FORBIDDEN = "53100", "42501"
 _POSTGRESQL_AWAY = ("08", "57P", "53300")
 """The connection failed, the server is stopping or starting, or it has too many clients."""
 
@@ -35,3 +41,25 @@ def behind(error: BaseException) -> Outage | None:
     if code == _POSTGRESQL_FULL:
         return "full"
     return "unreachable" if code.startswith(_POSTGRESQL_AWAY) else None
+
+
+def explain(error: Exception) -> str:
+    """One line on why the database cannot be used, with no statement and no password."""
+    cause, outage = getattr(error, "orig", error), behind(error)
+    line = str(cause).partition("\n")[0]
+    if outage == "unreachable" or getattr(cause, "sqlstate", None) == _POSTGRESQL_FORBIDDEN:
+        return (
+            f"{line.rpartition('failed: ')[2].removeprefix('FATAL:').strip()}; check that PostgreSQL is "
+            "running, and that the URL names a database that its user owns (`createdb` makes one)"
+        )
+    return f"{line}. {MESSAGES[outage].removesuffix('.')}" if outage else line
+
+
+@contextmanager
+def blaming(place: Path | str) -> Iterator[None]:
+    """Turn any failure into one line that names the file or the database."""
+    with naming(name_of(place)):
+        try:
+            yield
+        except (sqlite3.DatabaseError, DBAPIError) as error:
+            raise InputError(explain(error)) from error

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 from sqlalchemy.orm import Session
 
+from annotator.campaign.outages import blaming
 from annotator.campaign.owner_only import close_to_others
 from annotator.discourse.errors import InputError, naming
 from annotator.store.database import Database
@@ -28,6 +29,10 @@ def database_url() -> str:
     return os.environ.get("WEBDP_DATABASE_URL", "")
 
 
+def database_of(folder: Path) -> Path | str:
+    return database_url() or folder / DATABASE_FILE
+
+
 def refuse_if_moved(folder: Path) -> None:
     if not database_url() and os.path.lexists(folder / MOVED_FILE):
         raise InputError(
@@ -39,13 +44,14 @@ def refuse_if_moved(folder: Path) -> None:
 class Workspace(Database):
     def __init__(self, folder: Path) -> None:
         refuse_if_moved(folder)
-        self.folder, url = folder, database_url()
+        self.folder, place = folder, database_of(folder)
         with naming(folder):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if not url and not (folder / DATABASE_FILE).exists():
-                (folder / DATABASE_FILE).touch(mode=0o600)
+            if isinstance(place, Path) and not place.exists():
+                place.touch(mode=0o600)
             close_to_others(folder)
-        super().__init__(url or folder / DATABASE_FILE)
+        with blaming(place):
+            super().__init__(place)
 
     @contextmanager
     def write(self) -> Iterator[Session]:

@@ -48,13 +48,13 @@ def move(url: str, data: Path | None) -> None:
 
     URL is like postgresql://user:password@host/name.
     """
-    from annotator.campaign.recovery import places, restoring
+    from annotator.campaign.recovery import restoring
 
-    contents = restoring.move(options.data_folder(data), url)
+    moved = restoring.move(options.data_folder(data), url)
     click.echo(
-        f"Moved {_described(contents)}, and compared every row. The SQLite file is as it was.\n"
+        f"Moved {_described(moved.contents)}, and compared every row. The SQLite file is as it was.\n"
         "Set this for the server, every worker and every command, with the password if there is one:\n\n"
-        f"  WEBDP_DATABASE_URL={places.name_of(url)}"
+        f"  WEBDP_DATABASE_URL={moved.database}"
     )
 
 

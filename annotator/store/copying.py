@@ -47,7 +47,7 @@ def copy_all(source: Connection, target: Connection) -> None:
     """
     version, given = version_in(source), tables_of(source)
     if version is None:
-        raise InputError("it is not a database of webdp's")
+        raise InputError(versions.NOT_OURS)
     others = set(tables_of(target).tables)
     if version in versions.known():
         upgrade(target, version)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, inspect, make_url, text
+from sqlalchemy import Connection, inspect, text
 
 from annotator.discourse.errors import InputError
 from annotator.store import copying, files, versions
@@ -16,12 +16,6 @@ _OTHERS = text(
     "SELECT count(*) FROM pg_stat_activity "
     "WHERE datname = current_database() AND usename = current_user AND pid <> pg_backend_pid()"
 )
-
-
-def name_of(url: str) -> str:
-    """For messages. It has no password."""
-    open_engine(url)
-    return str(make_url(url).set(query={}))
 
 
 @contextmanager

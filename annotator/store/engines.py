@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from time import monotonic, sleep
@@ -12,11 +12,10 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session
 
 from annotator.discourse.errors import InputError
+from annotator.store import files, versions
 from annotator.store.models import now
 
-_BUSY_SECONDS = 60
 _WRITE_LOCK, _CHORES_LOCK = 0x77656264, 0x77656265
-_VERSION = "SELECT version_num FROM alembic_version"
 
 
 def open_engine(place: Path | str) -> Engine:
@@ -24,19 +23,15 @@ def open_engine(place: Path | str) -> Engine:
     return _sqlite(place) if isinstance(place, Path) else _postgresql(place)
 
 
+def name_of(place: Path | str) -> str:
+    """For messages. It has no password."""
+    return str(place if isinstance(place, Path) else _url_of(place).set(drivername="postgresql", query={}))
+
+
 def version_in(connection: Connection) -> str | None:
     """The last migration that the database has had, or None if it is new."""
-    has_tables = connection.dialect.has_table(connection, "alembic_version")
-    return connection.scalar(text(_VERSION)) if has_tables else None
-
-
-def version_of_file(path: Path) -> str | None:
-    """It changes no byte of the file, as an engine would by starting a log or by folding one in."""
-    mode = "ro" if log_of(path).exists() else "rw"
-    address = f"{path.absolute().as_uri()}?mode={mode}"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, _BUSY_SECONDS, uri=True)) as connection:
-        return next((version for (version,) in connection.execute(_VERSION)), None)
-    return None
+    has_tables = connection.dialect.has_table(connection, versions.TABLE)
+    return connection.scalar(text(versions.QUERY)) if has_tables else None
 
 
 def shared_time(session: Session) -> datetime:
@@ -59,7 +54,7 @@ def chores_turn(engine: Engine) -> Iterator[bool]:
 
 def _sqlite(path: Path) -> Engine:
     url = URL.create("sqlite", database=str(path))
-    engine = create_engine(url, connect_args={"timeout": _BUSY_SECONDS}, max_overflow=-1)
+    engine = create_engine(url, connect_args={"timeout": files.BUSY_SECONDS}, max_overflow=-1)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
@@ -79,7 +74,7 @@ def _sqlite(path: Path) -> Engine:
 
 def _start_log(connection: sqlite3.Connection) -> None:
     """SQLite does not wait for the lock that this takes in a new file."""
-    deadline = monotonic() + _BUSY_SECONDS
+    deadline = monotonic() + files.BUSY_SECONDS
     while True:
         try:
             connection.execute("PRAGMA journal_mode=WAL")
@@ -90,11 +85,7 @@ def _start_log(connection: sqlite3.Connection) -> None:
             sleep(0.01)
 
 
-def log_of(path: Path) -> Path:
-    return Path(f"{path}-wal")
-
-
-def _postgresql(address: str) -> Engine:
+def _url_of(address: str) -> URL:
     try:
         url = make_url(address)
     except (ArgumentError, ValueError):
@@ -104,13 +95,18 @@ def _postgresql(address: str) -> Engine:
         raise InputError(
             "A database's URL is like postgresql://user:password@host/name, with %40 for a password's @."
         )
+    return url
+
+
+def _postgresql(address: str) -> Engine:
+    url = _url_of(address)
     try:
         from annotator.store import postgresql
     except ImportError as error:
         raise InputError(
             "PostgreSQL's driver is not installed; run: pip install 'webdp-annotator[cluster]'"
         ) from error
-    engine = postgresql.engine_for(url, _BUSY_SECONDS)
+    engine = postgresql.engine_for(url, files.BUSY_SECONDS)
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

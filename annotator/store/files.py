@@ -2,13 +2,15 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from annotator.discourse.errors import InputError
 from annotator.store import versions
 
 IN_USE = "it is in use. Stop `webdp serve` and every `webdp worker`, and try again"
+BUSY_SECONDS = 60
+"""How long a writer waits for the lock."""
 PATIENCE_SECONDS = 2
 """How long a process that is ending may take to let go of a database."""
 
@@ -20,10 +22,14 @@ def beside(path: Path, ending: str) -> Path:
     return path.with_name(path.name + ending)
 
 
-def connect(path: Path, mode: str = "rw", timeout: float = 60) -> closing[sqlite3.Connection]:
+def log_of(path: Path) -> Path:
+    return beside(path, "-wal")
+
+
+def connect(path: Path, mode: str = "rw", timeout: float = BUSY_SECONDS) -> closing[sqlite3.Connection]:
     """It makes no file. "ro" is for one that nobody is writing to, and changes nothing of it."""
     # A reader of a file in WAL mode would leave -wal and -shm files behind.
-    frozen = "&immutable=1" if mode == "ro" and not beside(path, "-wal").exists() else ""
+    frozen = "&immutable=1" if mode == "ro" and not log_of(path).exists() else ""
     address = f"{path.absolute().as_uri()}?mode={mode}{frozen}"
     return closing(sqlite3.connect(address, uri=True, isolation_level=None, timeout=timeout))
 
@@ -53,10 +59,17 @@ def size_of(connection: sqlite3.Connection) -> int:
 
 def version_of(connection: sqlite3.Connection) -> str:
     tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-    row = tables >= _OURS and connection.execute(f"SELECT version_num FROM {versions.TABLE}").fetchone()
+    row = tables >= _OURS and connection.execute(versions.QUERY).fetchone()
     if not row:
-        raise InputError("it is not a database of webdp's")
+        raise InputError(versions.NOT_OURS)
     return str(row[0])
+
+
+def peek_at_version(path: Path) -> str | None:
+    """It changes no byte of the file, as an engine would by starting a log or by folding one in."""
+    with suppress(sqlite3.Error), connect(path, "ro" if log_of(path).exists() else "rw") as connection:
+        return next((version for (version,) in connection.execute(versions.QUERY)), None)
+    return None
 
 
 def check(connection: sqlite3.Connection) -> None:

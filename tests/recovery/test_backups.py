@@ -133,3 +133,14 @@ def test_no_backup_means_no_migration(unpack, webdp, tmp_path):
     (data / "backups").touch()
     assert "set WEBDP_BACKUP_DIR" in webdp("user", "list", status=1).stderr
     assert run(data / "webdp.sqlite", "SELECT * FROM alembic_version") == [("0001",)]
+
+
+def test_a_folder_that_has_moved_takes_no_more_saves(live, webdp, tmp_path):
+    webdp("backup", tmp_path / "since")
+    (live.parent / "moved.txt").write_text("postgresql://host/webdp")
+    before = live.read_bytes()
+    for command in (["serve", "--port", "0"], ["worker"], ["agreement"]):
+        assert "moved to PostgreSQL: set WEBDP_DATABASE_URL" in webdp(*command, status=1).stderr
+    assert live.read_bytes() == before
+    webdp("restore", tmp_path / "since")
+    webdp("agreement")

@@ -8,6 +8,8 @@ import socket
 import pytest
 from sqlalchemy import event
 
+from annotator.campaign import health
+from annotator.campaign.recovery import places
 from annotator.store.engines import open_engine
 
 
@@ -28,6 +30,20 @@ def test_a_full_disk_is_named_and_reading_goes_on(person, workspace):
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     assert (exported.status_code, "disk is full" in exported.text) == (507, True)
     assert lee.send("GET", "/projects/1/pages/1").status_code == 200
+
+
+def test_health_warns_of_a_disk_that_is_filling(person, workspace, monkeypatch):
+    lee = person("Lee")
+
+    def state():
+        answer = lee.send("GET", "/health")
+        return answer.status_code, answer.json["status"], answer.json["disk"]
+
+    monkeypatch.setattr(places, "ROOM_FOR_SAVES", 2**70)
+    assert state() == (200, "degraded", "low")
+    monkeypatch.setattr(health, "_FULL_BYTES", 2**70)
+    takes_saves = workspace.engine.name == "sqlite"
+    assert state() == ((503, "down", "full") if takes_saves else (200, "degraded", "full"))
 
 
 def test_a_database_that_cannot_be_reached_is_named(person, workspace, monkeypatch):

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 from sqlalchemy.exc import OperationalError
 
+from annotator.campaign import outages
 from annotator.campaign.background import schedule
 from annotator.campaign.recovery import backups
 from annotator.campaign.workspace import Workspace
@@ -19,8 +20,7 @@ _log = logging.getLogger(__name__)
 class Troubles:
     """It lets a worker go on after a failure, and logs each once for as long as it lasts."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+    def __init__(self) -> None:
         self._lasting: dict[str, type[Exception]] = {}
 
     @contextmanager
@@ -29,7 +29,7 @@ class Troubles:
             yield
         except Exception as error:
             if self._lasting.get(what) is not type(error):
-                cause, is_bug = self._workspace.explain(error), not isinstance(error, OperationalError)
+                cause, is_bug = outages.explain(error), not isinstance(error, OperationalError)
                 _log.error("%s failed, and will be tried again: %s", what, cause, exc_info=is_bug)
             self._lasting[what] = type(error)
         else:
@@ -45,7 +45,7 @@ def keep_doing(workspace: Workspace, stop: threading.Event) -> None:
         "Indexing submissions": lambda: indexing.catch_up(workspace),
         "Indexing pages": lambda: indexing.catch_up_pages(workspace, seconds=1),
     }
-    troubles = Troubles(workspace)
+    troubles = Troubles()
     while not stop.is_set():
         with troubles.surviving("Scheduled work"), chores_turn(workspace.engine) as is_ours:
             for what, chore in chores.items() if is_ours else ():

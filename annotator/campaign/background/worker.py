@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import OperationalError
 
+from annotator.campaign import outages
 from annotator.campaign.background import chores, jobs
 from annotator.campaign.workspace import Workspace
 from annotator.capture import limits
@@ -45,7 +46,7 @@ def run(workspace: Workspace, network: Network, stop: threading.Event) -> None:
 class _Worker:
     def __init__(self, workspace: Workspace, stop: threading.Event) -> None:
         self._workspace, self._stop = workspace, stop
-        self._troubles = chores.Troubles(workspace)
+        self._troubles = chores.Troubles()
         self._running: dict[Future[None], Job] = {}
         self._renewed = 0.0
         self._has_stumbled = False
@@ -87,7 +88,7 @@ class _Worker:
             with self._workspace.read() as session:
                 ended = session.get(Job, job.id)
         except OperationalError as error:
-            _log.error("%s is left until its lease ends: %s", name, self._workspace.explain(error))
+            _log.error("%s is left until its lease ends: %s", name, outages.explain(error))
             return
         state, seconds = ended.state if ended else "done", monotonic() - began
         if ended and state == "failed":

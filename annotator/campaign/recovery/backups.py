@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from annotator.campaign.outages import blaming
 from annotator.campaign.recovery import places, schedule
-from annotator.campaign.workspace import DATABASE_FILE, Workspace, refuse_if_moved
+from annotator.campaign.workspace import DATABASE_FILE, Workspace, database_of, refuse_if_moved
 from annotator.discourse.errors import InputError, naming
 from annotator.store import dumps, files
 
@@ -54,14 +55,14 @@ def _keep_if_new(folder: Path, word: str, earlier: Path | None) -> Path | None:
 @contextmanager
 def _copy(folder: Path, into: Path) -> Iterator[Path]:
     """A checked copy, under a passing name."""
-    place = places.database_of(folder)
-    with places.blaming(place):
+    place = database_of(folder)
+    with blaming(place):
         size = _size_of(place)
     places.make_folder(into)
     if folder.exists() and folder.stat().st_dev == into.stat().st_dev:
         size += places.ROOM_FOR_SAVES
     with places.unfinished(into, size) as made:
-        with naming(f"No backup was made in {into}"), places.blaming(place):
+        with naming(f"No backup was made in {into}"), blaming(place):
             if isinstance(place, Path):
                 with files.connect(place) as live:
                     files.copy(live, made)
@@ -88,7 +89,7 @@ def _refuse_to_overwrite(path: Path, live: Path) -> None:
     is_live = path.exists() and live.exists() and path.samefile(live)
     if is_live or path in (files.beside(live, ending) for ending in ("", "-wal", "-shm", "-journal")):
         raise InputError("that is the database itself; choose another name")
-    if files.beside(path, "-wal").exists():
+    if files.log_of(path).exists():
         raise InputError("a database's -wal file is beside it; choose another name")
     if path.exists() and not (path.is_file() and (path.stat().st_size == 0 or files.is_backup(path))):
         raise InputError("it exists and is not a backup, so it was left alone; choose another name")

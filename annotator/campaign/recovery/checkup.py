@@ -12,12 +12,13 @@ from typing import Literal, NamedTuple
 from sqlalchemy import func, select
 
 from annotator.campaign.background import carrier
+from annotator.campaign.outages import blaming
 from annotator.campaign.recovery import places, schedule
-from annotator.campaign.workspace import Workspace, refuse_if_moved
+from annotator.campaign.workspace import Workspace, database_of, refuse_if_moved
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import counted
 from annotator.store import dumps, files, versions
-from annotator.store.engines import version_in
+from annotator.store.engines import name_of, version_in
 from annotator.store.models import Job, now
 
 _TAKEN_WITHIN = timedelta(seconds=15)
@@ -37,7 +38,7 @@ def examine(folder: Path) -> Iterator[Finding]:
     yield _folder(folder)
     yield _disk(folder)
     yield _backups(folder)
-    if version == versions.known()[-1]:
+    if versions.is_current(version):
         yield _queue(folder)
     else:
         yield Finding(
@@ -46,7 +47,7 @@ def examine(folder: Path) -> Iterator[Finding]:
 
 
 def _database(folder: Path) -> tuple[Finding, str | None]:
-    place = places.database_of(folder)
+    place = database_of(folder)
     remedy = "Check WEBDP_DATABASE_URL, and that PostgreSQL is running."
     try:
         if isinstance(place, Path):
@@ -56,21 +57,16 @@ def _database(folder: Path) -> tuple[Finding, str | None]:
             if not os.access(_nearest(place), os.R_OK | os.W_OK):
                 remedy = "Run webdp as the user who owns it, or choose another folder with --data."
                 raise InputError(f"{_nearest(place)}: this user cannot read and write it")
-        with places.blaming(place):
+        with blaming(place):
             version = _version_of(place)
+            remedy = "Or restore a backup that this version made."
+            is_current = versions.is_current(version)
     except InputError as error:
         return Finding("Database", "fault", str(error), remedy), None
-    name = places.name_of(place)
+    name = name_of(place)
     if version is None:
         return Finding("Database", "ok", f"{name} has no data yet; `webdp serve` makes it"), None
-    if version not in versions.known():
-        text = f"{name} was made by a newer version of webdp"
-        return Finding(
-            "Database", "fault", text, "Upgrade webdp, or restore a backup that this version made."
-        ), None
-    state = (
-        "is up to date" if version == versions.known()[-1] else "is backed up and upgraded at the next start"
-    )
+    state = "is up to date" if is_current else "is backed up and upgraded at the next start"
     return Finding(
         "Database", "ok", f"{name} {'is whole' if isinstance(place, Path) else 'answers'}, and {state}"
     ), version
@@ -135,7 +131,7 @@ def _backups(folder: Path) -> Finding:
 
 
 def _queue(folder: Path) -> Finding:
-    is_local = isinstance(places.database_of(folder), Path)
+    is_local = isinstance(database_of(folder), Path)
     with TemporaryDirectory() as spare, Workspace(folder if is_local else Path(spare)) as workspace:
         try:
             kind = carrier.check(workspace)

@@ -1,21 +1,16 @@
-"""Where the data and its backups are, and how a file is put there whole."""
+"""Where backups are, and how a file is put there whole."""
 
 import os
 import secrets
 import shutil
-import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
-from sqlalchemy.exc import DBAPIError
-
-from annotator.campaign.workspace import DATABASE_FILE, database_url
 from annotator.discourse.errors import InputError, naming
 from annotator.discourse.wording import numbered
-from annotator.store import dumps
 from annotator.store.files import beside
 
 ROOM_FOR_SAVES = 100 * 10**6
@@ -24,16 +19,8 @@ _UNFINISHED = ".webdp-unfinished-"
 _ABANDONED_SECONDS = 60 * 60
 
 
-def database_of(folder: Path) -> Path | str:
-    return database_url() or folder / DATABASE_FILE
-
-
 def backups_of(folder: Path) -> Path:
     return Path(os.environ.get("WEBDP_BACKUP_DIR") or folder / "backups")
-
-
-def name_of(place: Path | str) -> str:
-    return str(place) if isinstance(place, Path) else dumps.name_of(place)
 
 
 def dated(folder: Path, word: str) -> Path:
@@ -44,19 +31,6 @@ def dated(folder: Path, word: str) -> Path:
 
 def megabytes(size: float) -> str:
     return f"{size / 10**6:,.{1 if size < 10**7 else 0}f} MB"
-
-
-@contextmanager
-def blaming(place: Path | str) -> Iterator[None]:
-    """Turn any failure into one line that names the file or the database."""
-    with naming(name_of(place)):
-        try:
-            yield
-        except (sqlite3.DatabaseError, DBAPIError) as error:
-            cause = getattr(error, "orig", error)
-            if getattr(cause, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
-                raise InputError(f"{cause}; free some space if the disk is full, and try again") from error
-            raise InputError(str(cause).partition("\n")[0]) from error
 
 
 def make_folder(folder: Path) -> None:

@@ -13,11 +13,13 @@ from pathlib import Path
 import msgspec
 from sqlalchemy import Connection
 
+from annotator.campaign.outages import blaming
 from annotator.campaign.recovery import places
-from annotator.campaign.workspace import DATABASE_FILE, MOVED_FILE
+from annotator.campaign.workspace import DATABASE_FILE, MOVED_FILE, database_of
 from annotator.discourse.errors import InputError, naming
 from annotator.store import copying, dumps, files, versions
 from annotator.store.database import Database
+from annotator.store.engines import name_of
 from annotator.store.models import Base
 
 
@@ -27,17 +29,17 @@ class Contents(msgspec.Struct):
     saves: int
 
 
-class Restored(msgspec.Struct):
+class Placed(msgspec.Struct):
     contents: Contents
     database: str
-    kept: Path | None
+    kept: Path | None = None
     """What was replaced, if there was anything."""
 
 
-def restore(folder: Path, backup: Path) -> Restored:
-    place = places.database_of(folder)
+def restore(folder: Path, backup: Path) -> Placed:
+    place = database_of(folder)
     with ExitStack() as cleanup:
-        with places.blaming(backup):
+        with blaming(backup):
             if not backup.is_file():
                 raise InputError(
                     "it is a folder; give a backup's file" if backup.is_dir() else "no such file"
@@ -46,33 +48,33 @@ def restore(folder: Path, backup: Path) -> Restored:
                 raise InputError("that is the database itself")
             with files.connect(backup, "ro") as given:
                 made, contents = cleanup.enter_context(_prepared(given, folder))
-        with places.blaming(place):
+        with blaming(place):
             kept = _swap(place, made) if isinstance(place, Path) else _load(place, made, folder)
     if isinstance(place, Path):
         (folder / MOVED_FILE).unlink(missing_ok=True)
-    return Restored(contents, places.name_of(place), kept)
+    return Placed(contents, name_of(place), kept)
 
 
-def move(folder: Path, url: str) -> Contents:
+def move(folder: Path, url: str) -> Placed:
     """Copy the folder's SQLite file into an unused PostgreSQL database: all of it, or nothing."""
-    file, name = folder / DATABASE_FILE, places.name_of(url)
+    file, name = folder / DATABASE_FILE, name_of(url)
     with ExitStack() as cleanup:
-        with places.blaming(url), dumps.transaction(url) as connection:
+        with blaming(url), dumps.transaction(url) as connection:
             _refuse_used(connection)
-        with places.blaming(file):
+        with blaming(file):
             if not file.exists():
                 raise InputError("there is no data here to move")
             if (folder / MOVED_FILE).exists():
                 raise InputError(f"it has been moved already; to move it again, delete {MOVED_FILE}")
             live = cleanup.enter_context(files.alone_with(file))
             made, contents = cleanup.enter_context(_prepared(live, folder))
-        with places.blaming(url), dumps.alone_with(url) as connection:
+        with blaming(url), dumps.alone_with(url) as connection:
             _refuse_used(connection)
             dumps.replace(connection, made)
         with places.unfinished(folder, 0) as note:
             note.write_text(name, encoding="utf-8")
             places.settle(note, folder / MOVED_FILE)
-    return contents
+    return Placed(contents, name)
 
 
 def _refuse_used(connection: Connection) -> None:
@@ -83,8 +85,7 @@ def _refuse_used(connection: Connection) -> None:
 @contextmanager
 def _prepared(given: sqlite3.Connection, folder: Path) -> Iterator[tuple[Path, Contents]]:
     """A copy in the data folder, checked and migrated."""
-    if files.version_of(given) not in versions.known():
-        raise InputError("it was made by a newer version of webdp; upgrade webdp to open it")
+    versions.refuse_newer(files.version_of(given))
     files.check(given)
     places.make_folder(folder)
     with places.unfinished(folder, files.size_of(given)) as made:
@@ -101,8 +102,8 @@ def _prepared(given: sqlite3.Connection, folder: Path) -> Iterator[tuple[Path, C
 
 def _swap(live: Path, made: Path) -> Path | None:
     """The old file is renamed and not read, so it is kept even if it is damaged."""
-    log, kept = files.beside(live, "-wal"), places.dated(live.parent, "replaced")
-    kept_log, is_there = files.beside(kept, "-wal"), live.exists()
+    log, kept = files.log_of(live), places.dated(live.parent, "replaced")
+    kept_log, is_there = files.log_of(kept), live.exists()
     _give_to_owner(made, live if is_there else live.parent)
     if log.exists():
         # SQLite may discard the log of a damaged file as soon as it is opened.
