@@ -84,14 +84,16 @@ def training_set(folder: Path, pages: Path | None) -> tuple[list[Entry], Path | 
     return entries, pages or (beside if entries[0].split and beside.is_dir() else None)
 
 
-def load_examples(entries: Sequence[Entry], pages: Path | None) -> Iterator["Example | InputError"]:
+def load_examples(
+    entries: Sequence[Entry], pages: Path | None, schema: Schema = WEBDP
+) -> Iterator["Example | InputError"]:
     """Each document, on its page if the folder has it. Pages are opened offline."""
     from annotator.capture.browser import Browser
     from annotator.capture.guard import Network
     from annotator.parsing.tree import Example
 
     def load(entry: Entry) -> Example:
-        blocks = read_labelled(entry.path)
+        blocks = read_labelled(entry.path, schema)
         if pages is None or not dataset.page_of(entry, pages).exists():
             return Example(entry.name, blocks, None)
         layout = capture_page_of(browser, entry, pages).layout

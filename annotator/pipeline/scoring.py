@@ -1,7 +1,10 @@
 """Comparing two WebDocs files, or two folders of them."""
 
 from collections import Counter
+from itertools import combinations
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from annotator.discourse.errors import InputError
 from annotator.discourse.wording import listed
@@ -38,6 +41,30 @@ def paired(gold: Path, predicted: Path) -> tuple[list[Pair], list[Outcome]]:
         except InputError as error:
             outcomes.append(Outcome.of(error))
     return found, outcomes
+
+
+def agreement_in(folder: Path, second: Path | None = None) -> tuple[list[Pair], list[Outcome]]:
+    """A dataset's pages that were labelled twice.
+
+    Unless a second labelling is named, it is a release's overlap/, else folders such as dev-second/.
+    """
+    if second is None and (folder / "overlap").is_dir():
+        people = sorted(filter(Path.is_dir, (folder / "overlap").iterdir()))
+        documents = {person: {_place(entry) for entry in dataset.entries(person)} for person in people}
+        sides = [(a, b) for a, b in combinations(people, 2) if documents[a] & documents[b]]
+    else:
+        seconds = [second] if second else sorted(filter(Path.is_dir, folder.glob("*-second")))
+        sides = [(folder, each) for each in seconds]
+    pairs, failures, pages = [], [], dict[tuple[str, str], int]()
+    for side in sides:
+        found, outcomes = paired(*side)
+        pairs += [replace(pair, page=pages.setdefault((pair.name, pair.split), len(pages))) for pair in found]
+        failures += [outcome for outcome in outcomes if outcome.state == "failed"]
+    return pairs, failures
+
+
+def _place(entry: Entry) -> tuple[str, str | None]:
+    return entry.name, entry.split
 
 
 def _labelling(name: str, entry: Entry) -> Labelling:

@@ -56,21 +56,29 @@ def as_html(
         for cell, number in linked.items():
             yield number, cell, report.cells.count(cell), report.cells.listing(cell, 0, MOST_INCLUDED)
 
+    return render(
+        "standalone",
+        t=t,
+        tn=tn,
+        language=language,
+        report=report,
+        pages=report.pages(0, PAGES_SHOWN),
+        behind=lambda cell: f"#list-{linked.setdefault(cell, len(linked) + 1)}",
+        lists=lists,
+        most=MOST_INCLUDED,
+    )
+
+
+def render(template: str, **given: Any) -> bytes:
+    """A page that holds its own style. It is in English unless it is given `t`, `tn` and `language`."""
+    styles = (STATIC / "css" / f"{name}.css" for name in ("base", "screens", "report"))
+    style = Markup("".join(path.read_text("utf-8") for path in styles))
+    values: dict[str, Any] = {"t": _english, "tn": _counted, "language": "en", "style": style} | given
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters["score"] = lambda score: t("not available") if score is None else shown(score)
-    styles = (STATIC / "css" / f"{name}.css" for name in ("base", "screens", "report"))
-    values: dict[str, Any] = {
-        "t": t,
-        "tn": tn,
-        "language": language,
-        "report": report,
-        "pages": report.pages(0, PAGES_SHOWN),
-        "behind": lambda cell: f"#list-{linked.setdefault(cell, len(linked) + 1)}",
-        "lists": lists,
-        "most": MOST_INCLUDED,
-        "style": Markup("".join(path.read_text("utf-8") for path in styles)),
-    }
-    lines = environment.get_template("report/standalone.html").render(NAMES | values).split("\n")
+    environment.filters["score"] = lambda score: (
+        values["t"]("not available") if score is None else shown(score)
+    )
+    lines = environment.get_template(f"report/{template}.html").render(NAMES | values).split("\n")
     return "\n".join(filter(None, map(str.strip, lines))).encode()

@@ -1,12 +1,16 @@
 """The paper's five neural parsers. docs/baselines.md describes them. This file imports no PyTorch."""
 
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from annotator.learning import extra
 from annotator.parsing.neural.settings import ARCHITECTURES, Settings
 from annotator.parsing.tree import Example, Parser
 
-__all__ = ["ARCHITECTURES", "Settings", "is_model", "load", "train"]
+if TYPE_CHECKING:
+    from annotator.parsing.neural.parser import NeuralParser
+
+__all__ = ["ARCHITECTURES", "Settings", "encode", "is_model", "load", "train"]
 
 
 def is_model(data: bytes) -> bool:
@@ -27,9 +31,17 @@ def train(
     *,
     offline: bool = False,
     tell: Callable[[str], None] = lambda _: None,
-) -> Parser:
+) -> "NeuralParser":
     """On a CPU, the same examples and settings give the same parser. `tell` hears of its progress."""
     extra.require()
     from annotator.parsing.neural import training
 
     return training.train(examples, settings, offline, tell)
+
+
+def encode(examples: Sequence[Example], settings: Settings, *, offline: bool = False) -> None:
+    """Load the encoder and fill its cache, as training would first do."""
+    extra.require()
+    from annotator.parsing.neural import training
+
+    training.encode(examples, settings, offline)

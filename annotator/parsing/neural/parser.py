@@ -36,6 +36,8 @@ class NeuralParser(Parser):
         super().__init__(card.pages, card.marks)
         self.card, self._network, self._encoder = card, network, encoder
         self._readings = Readings(self._read)
+        self.keeps_vectors = False
+        """Whether a frozen encoder's vectors go through the cache on disk, for pages that many runs parse."""
 
     @staticmethod
     def unpacked(data: bytes, *, offline: bool) -> "NeuralParser":
@@ -46,12 +48,10 @@ class NeuralParser(Parser):
 
     def _read(self, draft: Sequence[Block], layout: Layout | None) -> tuple[Tensor, Tensor]:
         contents = [content_of(block, layout) for block in draft]
-        texts = (
-            self._encoder.vectors(list(map(text_of, contents)))
-            if self._encoder
-            else torch.empty(len(draft), 0)
-        )
-        return texts, paths_of(contents)
+        if not self._encoder:
+            return torch.empty(len(draft), 0), paths_of(contents)
+        encode = self._encoder.kept_vectors if self.keeps_vectors else self._encoder.vectors
+        return encode(list(map(text_of, contents))), paths_of(contents)
 
     def _decode(
         self, draft: Sequence[Block], layout: Layout | None, fixed: Decisions, standing: Decisions

@@ -58,6 +58,13 @@ def train(
     return NeuralParser(card, network.cpu().eval(), tuned.cpu().eval() if tuned else encoder)
 
 
+def encode(examples: Sequence[Example], settings: Settings, offline: bool) -> None:
+    encoder = frozen(settings.encoder, offline) if settings.text else None
+    for example in examples if not settings.fine_tune else ():
+        if encoder and (blocks := kept(example.blocks)[:MOST_BLOCKS]):
+            encoder.kept_vectors([text_of(content_of(block, example.layout)) for block in blocks])
+
+
 def _page(example: Example, card: Card, encoder: Encoder | None, device: torch.device) -> _Page:
     """A page's first blocks, as in the paper."""
     blocks = kept(example.blocks)[:MOST_BLOCKS]
