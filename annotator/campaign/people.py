@@ -114,12 +114,14 @@ def make_owner(session: Session, name: str, password_hash: str) -> User:
     return set_password(session, user.id, password_hash)
 
 
+def is_invited(session: Session, user: User) -> bool:
+    """Someone who has been removed from all their projects is not, and their link does not work."""
+    membership = select(Membership.project_id).filter_by(user_id=user.id).limit(1)
+    return user.is_owner or session.scalar(membership) is not None
+
+
 def _has_purpose(session: Session, link: Link) -> bool:
-    """Someone who has been removed from all their projects is no longer invited."""
-    if link.user is None:
-        return not has_owner(session)
-    membership = select(Membership.project_id).filter_by(user_id=link.user_id).limit(1)
-    return link.signs_in or link.user.is_owner or session.scalar(membership) is not None
+    return (link.signs_in or is_invited(session, link.user)) if link.user else not has_owner(session)
 
 
 def _digest(token: str) -> str:

@@ -7,7 +7,9 @@ from annotator.discourse.errors import InputError
 from annotator.store.models import Role, User
 
 
-def invite(session: Session, project_id: int, lead: User, name: str, role: Role) -> tuple[User, str | None]:
+def invite(
+    session: Session, project_id: int, lead: User, name: str, role: Role | None
+) -> tuple[User, str | None]:
     """Add someone, or change their role. One who has no password gets a link, if the lead may have it."""
     user = projects.enrol(session, project_id, _other(lead, name), role)
     return user, None if user.password_hash else password_link(session, project_id, lead, user)

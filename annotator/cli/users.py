@@ -48,7 +48,10 @@ def link(name: str, url: str, data: Path | None) -> None:
     from annotator.campaign import people
 
     with options.open_workspace(data, make=False) as workspace, workspace.write() as session:
-        token = people.new_link(session, people.named(session, name))
+        person = people.named(session, name)
+        if not people.is_invited(session, person):
+            raise click.ClickException(f"“{name}” is in no project. Add them with `webdp user add`.")
+        token = people.new_link(session, person)
     click.echo(f"{url.rstrip('/')}/join/{token}")
 
 

@@ -1,6 +1,7 @@
 """Who may use which route. A route that is not in the table is closed to all."""
 
 import hmac
+import secrets
 from enum import Enum, auto
 
 from flask import Flask, abort, current_app, g, request, session
@@ -34,7 +35,6 @@ PERMISSIONS = {
     "accounts.join": Who.ANYONE,
     "accounts.sign_out": Who.SIGNED_IN,
     "accounts.password": Who.SIGNED_IN,
-    "accounts.who": Who.SIGNED_IN,
     "accounts.leave_demo": Who.LEAD,
     "projects": Who.LEAD,
     "projects.home": Who.SIGNED_IN,
@@ -74,6 +74,7 @@ PERMISSIONS = {
     "releases": Who.LEAD,
     "api.reference.document": Who.ANYONE,
     "api.reference.page": Who.ANYONE,
+    "api.session.read": Who.SIGNED_IN,
     "api.tokens.index": Who.SIGNED_IN,
     "api.tokens.create": Who.SIGNED_IN,
     "api.tokens.revoke": Who.SIGNED_IN,
@@ -94,6 +95,7 @@ PERMISSIONS = {
     "api.assigning.next_page": Who.MEMBER,
     "api.assigning.reopen": Who.MEMBER,
     "api.practice": Who.LEAD,
+    "api.practice.begin_round": Who.MEMBER,
     "api.adjudication": Who.ADJUDICATOR,
     "api.agreement": Who.LEAD,
     "api.corpus": Who.LEAD,
@@ -122,7 +124,7 @@ class _SignedIn(UserMixin):  # type: ignore[misc]
 def init_app(app: Flask) -> None:
     manager = LoginManager(app, add_context_processor=False)
     manager.session_protection = None
-    manager.user_loader(lambda key: (user := people.by_sign_in_key(reader(), key)) and _SignedIn(user))
+    manager.user_loader(_signed_in)
     # `_check` asks for the CSRF token itself, as a request that bears an API token needs none.
     app.config["WTF_CSRF_CHECK_DEFAULT"] = False
     app.before_request(_check)
@@ -132,7 +134,15 @@ def sign_in(user: User) -> None:
     # A new CSRF token keeps an editor that was left open from saving under the next person's name.
     session.clear()
     session.permanent = True
+    session["visit"] = secrets.token_hex(16)
     login_user(_SignedIn(user))
+
+
+def sign_out() -> None:
+    visit = _visit(here().user)
+    session.clear()
+    with workspace().write() as writer:
+        people.sign_out(writer, visit)
 
 
 def is_owner() -> bool:
@@ -154,6 +164,16 @@ def ticket() -> str:
     """Proof that this person had this page open, so that they can save even if it was taken from them."""
     opened = f"{here().user.id}:{here().page.id}"
     return hmac.digest(current_app.config["SECRET_KEY"].encode(), opened.encode(), "sha256").hex()[:32]
+
+
+def _signed_in(key: str) -> _SignedIn | None:
+    user = people.by_sign_in_key(reader(), key)
+    return _SignedIn(user) if user and not people.has_signed_out(reader(), _visit(user)) else None
+
+
+def _visit(user: User) -> str:
+    """What tells this session from the person's others. Those that an earlier version began end together."""
+    return str(session.get("visit", user.sign_in_key))
 
 
 def _check() -> None:

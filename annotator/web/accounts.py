@@ -1,29 +1,16 @@
 """Signing in and out, invitations and passwords."""
 
-import secrets
-
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
-from flask import session as cookie
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_wtf.csrf import generate_csrf
 from werkzeug.exceptions import TooManyRequests
 
 from annotator.campaign import User, people, projects
 from annotator.discourse.errors import InputError
 from annotator.web import access, throttle
 from annotator.web.context import here, next_path, reader, workspace
-from annotator.web.errors import json_response
 from annotator.web.language import t
 
 views = Blueprint("accounts", __name__)
-
-
-@views.before_app_request
-def refuse_ended_session() -> None:
-    if hasattr(here(), "user") and cookie and people.has_signed_out(reader(), _visit()):
-        cookie.clear()
-        del here().user
-        abort(401, t("You are signed out."))
 
 
 @views.route("/sign-in", methods=["GET", "POST"])
@@ -44,10 +31,7 @@ def sign_in() -> ResponseReturnValue:
 
 @views.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    visit = _visit()
-    cookie.clear()
-    with workspace().write() as session:
-        people.sign_out(session, visit)
+    access.sign_out()
     return redirect(url_for(".sign_in"))
 
 
@@ -56,7 +40,7 @@ def join(token: str) -> ResponseReturnValue:
     link = people.follow(reader(), token)
     if link.user and link.signs_in:
         if not access.is_owner():
-            _begin_visit(link.user)
+            access.sign_in(link.user)
         return redirect(next_path())
     if link.user is None:
         return _set_up()
@@ -93,25 +77,10 @@ def password() -> ResponseReturnValue:
     return redirect(url_for("projects.home"))
 
 
-@views.get("/api/session")
-def who() -> ResponseReturnValue:
-    return json_response({"user": {"id": here().user.id, "name": here().user.name}, "csrf": generate_csrf()})
-
-
 def _admit(user: User) -> None:
     """Sign in someone who has given their password."""
-    _begin_visit(user)
-    throttle.remember_browser(user)
-
-
-def _begin_visit(user: User) -> None:
     access.sign_in(user)
-    cookie["visit"] = secrets.token_hex(16)
-
-
-def _visit() -> str:
-    """What tells this session from the person's others. Those that an earlier version began end together."""
-    return str(cookie.get("visit", here().user.sign_in_key))
+    throttle.remember_browser(user)
 
 
 def _set_up() -> ResponseReturnValue:

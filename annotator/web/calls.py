@@ -37,16 +37,22 @@ def call(view: Callable[..., Any]) -> Callable[..., Response]:
     answer, body, files = taken.pop("return"), taken.pop("body", None), taken.pop("files", None)
     queries = {name: shape for name, shape in taken.items() if issubclass(shape, Struct)}
     known = {field for shape in queries.values() for field in shape.__struct_fields__}
+    known.add("ticket")  # `access` reads it.
 
     @wraps(view)
     def checked(**given: Any) -> Response:
-        if queries and (unknown := request.args.keys() - known):
+        if unknown := request.args.keys() - known:
             raise InputError("This call has no parameter “{name}”.", name=min(unknown)[:40])
         given |= {name: fields.read(shape, request.args) for name, shape in queries.items()}
         if body:
             given["body"] = fields.body(body)
         fields.check_text(given)
         if files:
+            if strays := {*request.form, *request.files} - {"files"}:
+                raise InputError(
+                    "Send files in the field `files`, and options in the query string: not as “{name}”.",
+                    name=min(strays)[:40],
+                )
             given["files"] = fields.files()
         found = view(**given)
         return found if isinstance(found, Response) else json_response({} if found is None else found)

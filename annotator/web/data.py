@@ -1,5 +1,6 @@
 """Exporting and importing in the browser."""
 
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from tempfile import TemporaryFile
@@ -132,6 +133,9 @@ def download(packed: IO[bytes], what: str) -> Response:
     name = f"{file_name(f'{here().project.name}-{what}')}.zip"
     response = send_file(packed, as_attachment=True, download_name=name, max_age=0)
     response.content_length, response.headers["Cache-Control"] = size, "no-store"
+    # curl takes the ASCII name, of which a Chinese project's would leave "-v1.zip", an option to any command.
+    named = response.headers["Content-Disposition"]
+    response.headers["Content-Disposition"] = re.sub(r'(filename="?)[ .-]+', r"\1webdp-", named, count=1)
     return response
 
 

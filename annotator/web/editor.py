@@ -143,7 +143,7 @@ def _editor(
             "next": url_for("queue.next_page", after=page.id),
             "guideline": url_for("guideline.read"),
             "pages": url_for("pages.index"),
-            "session": url_for("accounts.who"),
+            "session": url_for("api.session.read"),
             "sign_in": url_for("accounts.sign_in", next=address),
             **urls,
         },

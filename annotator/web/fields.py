@@ -34,8 +34,10 @@ def read(shape: type[_S], fields: Mapping[str, str], **given: object) -> _S:
 
 def body(shape: type[_B]) -> _B:
     request.max_content_length = _BODY_BYTES
+    if not (sent := request.get_data()):
+        raise InputError("This call takes a JSON object as its body, even if it is empty.")
     try:
-        return msgspec.json.decode(request.get_data(), type=shape)
+        return msgspec.json.decode(sent, type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise InputError(t("The request is malformed: {cause}.", cause=error)) from error
 

@@ -5,12 +5,15 @@ used their present password have a count of their own, which a stranger cannot u
 """
 
 import hmac
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from threading import BoundedSemaphore, Lock
 
 from flask import Response, abort, after_this_request, current_app, request
 
-from annotator.campaign import User, guesses, names, people
+from annotator.campaign import User, guesses, names, outages, people
 from annotator.web.context import reader, workspace
 from annotator.web.language import t
 
@@ -28,11 +31,12 @@ def authenticate(name: str, password: str, *, is_signed_in: bool = False) -> Use
         abort(429, t("Many people are signing in. Try again in a moment."))
     try:
         with _hashing:
-            guess = guesses.reserve(workspace(), f"{is_known} {names.key(name)}")
-            if guess is None:
+            forgive = _count(f"{is_known} {names.key(name)}")
+            if forgive is None:
                 abort(429, t("Too many wrong passwords. Try again in five minutes."))
             if user := people.authenticate(reader(), name, password):
-                guesses.forgive(workspace(), guess)
+                with _unless_full():
+                    forgive()
             return user
     finally:
         places.release()
@@ -51,6 +55,32 @@ def remember_browser(user: User) -> None:
             samesite="Lax",
         )
         return response
+
+
+def _count(target: str) -> Callable[[], None] | None:
+    """Count a try, and return what takes it back. None if too many were wrong.
+
+    While the disk is full, each process counts in memory, so that people can still sign in and read.
+    """
+    tries: list[tuple[float, int]] = current_app.extensions.setdefault("tries", [])
+    this = (time.monotonic(), hash(target))
+    tries[:] = [each for each in tries if this[0] - each[0] < guesses.WINDOW.total_seconds()]
+    with _unless_full():
+        guess = guesses.reserve(workspace(), target)
+        return None if guess is None else lambda: guesses.forgive(workspace(), guess)
+    if sum(whose == this[1] for _, whose in tries) >= guesses.MOST:
+        return None
+    tries.append(this)
+    return lambda: tries.remove(this)
+
+
+@contextmanager
+def _unless_full() -> Iterator[None]:
+    try:
+        yield
+    except outages.ERRORS as error:
+        if outages.behind(error) not in ("full", "unwritable"):
+            raise
 
 
 def _is_known(user: User | None) -> bool:

@@ -41,6 +41,10 @@ def test_organising(script):
     lee = script("Lee")
     noor = lee("POST", "/people", {"name": "Noor"})
     assert "/join/" in noor["link"]
+    for invitation in ({"name": "Jo", "role": "adjudicator"}, {"name": "Jo"}):
+        lee("POST", "/people", invitation)
+    roles = {each["name"]: each["role"] for each in lee("GET", "/people")["items"]}
+    assert (roles["Noor"], roles["Jo"]) == ("annotator", "adjudicator")
     assert lee("PATCH", "", {"learns": False}) == {**lee("GET", ""), "learns": False, "name": "My project"}
     assert lee("POST", "/splits?again=true", {"train": 1, "dev": 0, "test": 0})["renamed"] == 0
     assert lee("POST", "/assignments", {"people": [noor["id"]], "relabel": True})["left_over"] == 0
@@ -58,6 +62,23 @@ def test_organising(script):
     batch = lee("POST", "/pages", {"urls": ["http://127.0.0.1/a", "http://127.0.0.1/a"]})["batch"]
     lee("POST", "/jobs/change", {"action": "cancel"})
     assert [job["state"] for job in lee("GET", f"/jobs?batch={batch}")["items"]] == ["cancelled"]
+
+
+def test_practice_on_gold_that_a_script_saved(script):
+    lee = script("Lee")
+    lee("POST", "/pages/1/gold/pick", {"author": 1})
+    gold = lee("GET", "/pages/1/gold")
+    draft = {"base": gold["revision"], "token": "a", "blocks": gold["blocks"], "submit": True}
+    saved = lee("PUT", "/pages/1/gold", draft)["revision"]
+    assert lee("GET", f"/pages/1/gold/revisions/{saved}")["blocks"] == gold["blocks"]
+    lee("PUT", "/practice", {"pages": [1]})
+    lee("POST", "/people", {"name": "Noor"})
+    noor = script("Noor")
+    noor("POST", "/practice/round")
+    assert noor("POST", "/next", {}) == {"page": 1}
+    noor("PUT", "/pages/1/work", {**draft, "base": None})
+    marked = lee("GET", f"/pages/1/marked/{noor('GET', '/api/session')['user']['id']}")
+    assert [row["differs"] for row in marked["rows"]] == [0, 0, 0]
 
 
 def test_every_list_pages_alike(script):
@@ -95,11 +116,15 @@ def test_every_refusal_has_one_shape(script, monkeypatch):
         ("PUT", "/progress", None, 405, "method_not_allowed"),
         ("POST", "/api/projects", {"name": "Mine"}, 403, "forbidden"),
         ("GET", "/pages?sate=draft", None, 422, "invalid"),
+        ("POST", "/splits?seed=2", {}, 422, "invalid"),
+        ("POST", "/archive?with_pages=false", None, 422, "invalid"),
         ("GET", "/jobs?batch=%00", None, 422, "invalid"),
         ("PATCH", "", {"name": "\ud800"}, 422, "invalid"),
         ("PUT", "/practice", {"pass_mark": float("nan")}, 422, "invalid"),
         ("PUT", "/guideline", {"markdown": "x" * 2**25}, 413, "too_large"),
     ):
         assert lee(method, path, body, status)["error"]["code"] == code
+    upload = {"files": (BytesIO(b"<p>Ferry"), "a.html"), "keep_notices": "true"}
+    assert "query string" in lee("POST", "/pages/upload", status=422, data=upload)["error"]["message"]
     monkeypatch.delattr(progress, "of_project")
     assert lee("GET", "/progress", status=500)["error"]["code"] == "server_error"

@@ -24,6 +24,7 @@ COUNTERPARTS = {
     "pages.change_jobs": "api.jobs.change",
     "queue.next_page": "api.assigning.next_page",
     "queue.reopen": "api.assigning.reopen",
+    "queue.retry": "api.practice.begin_round",
     "plan.index": "api.assigning.index",
     "plan.preview": "api.assigning.preview",
     "plan.hand_out": "api.assigning.hand_out",
@@ -71,9 +72,9 @@ COUNTERPARTS = {
     "parsers.configure": "api.projects.change",
     "parsers.download": "api.parsers.download",
 }
-# Ways in, how screens look, and an annotator's practice.
+# Ways in, how screens look, and an annotator's feedback.
 BROWSER_ONLY = ("accounts.", "api.tokens.", "language.", "static", "editor_script", "health.", "editor.tour")
-BROWSER_ONLY += ("adjudication.hide_names", "queue.feedback", "queue.retry")
+BROWSER_ONLY += ("adjudication.hide_names", "queue.feedback")
 
 
 def test_every_screen_has_calls_that_are_open_to_the_same_people(app):
@@ -90,7 +91,7 @@ def test_every_call_is_in_the_document_and_on_the_reference_page(app):
     paths, page = client.get("/api/openapi.json").json["paths"], client.get("/api/").text
     described = [call for methods in paths.values() for call in methods.values()]
     served = {rule.endpoint for rule in app.url_map.iter_rules() if rule.rule.startswith("/api/")}
-    served -= {"api.reference.page", "api.reference.document", "accounts.who"}
+    served -= {"api.reference.page", "api.reference.document"}
     assert {"_".join(name.split(".")[-2:]) for name in served} <= {call["operationId"] for call in described}
     assert all(call["summary"] and f'id="{call["operationId"]}"' in page for call in described)
     assert "//" not in page

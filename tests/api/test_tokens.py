@@ -35,6 +35,7 @@ def test_a_new_password_or_a_removal_ends_access_at_once(script, workspace, webd
     assert bo("GET", "/pages")["total"] == 2
     lee("DELETE", "/people/2")
     bo("GET", "/pages", status=404)
+    assert "in no project" in webdp("user", "link", "Bo", status=1).output
     with workspace.write() as session:
         people.set_password(session, 3, "another hash")
     lee("GET", "/pages", status=401)

@@ -12,7 +12,7 @@ from annotator.web.access import who_may_use
 
 FOR_ANYONE = {"static", "editor_script", "health.check", "language.choose"}
 FOR_ANYONE |= {"accounts.sign_in", "accounts.join", "api.reference.document", "api.reference.page"}
-FOR_THE_SIGNED_IN = {"accounts.sign_out", "accounts.password", "accounts.who", "projects.home"}
+FOR_THE_SIGNED_IN = {"accounts.sign_out", "accounts.password", "api.session.read", "projects.home"}
 FOR_THE_SIGNED_IN |= {"language.strings", "work.prefer", "api.projects.index"}
 FOR_THE_SIGNED_IN |= {"api.tokens.index", "api.tokens.create", "api.tokens.revoke"}
 FOR_MEMBERS = {"pages.index", "queue.next_page", "editor.show", "editor.snapshot", "editor.asset"}
@@ -21,7 +21,7 @@ FOR_MEMBERS |= {"work.suggest", "work.history", "work.revision", "work.skip", "w
 FOR_MEMBERS |= {"queue.feedback", "queue.retry", "guideline.read", "search.index"}
 FOR_MEMBERS |= {"api.guideline.read", "api.guideline.schema", "api.corpus.search"}
 FOR_MEMBERS |= {"api.pages.index", "api.pages.read", "api.pages.snapshot", "api.pages.asset"}
-FOR_MEMBERS |= {"api.assigning.next_page", "api.assigning.reopen"}
+FOR_MEMBERS |= {"api.assigning.next_page", "api.assigning.reopen", "api.practice.begin_round"}
 FOR_ADJUDICATORS = ("adjudication.", "api.adjudication.")
 FOR_THE_OWNER = {"projects.create", "data.load_archive", "api.projects.create", "api.exchange.load_archive"}
 # All else belongs to a project, and is for its leads.
@@ -33,6 +33,13 @@ def requests_to(app, wanted=lambda _: True, project=1):
         url = re.sub(r"<[^>]*>", "1", url)
         for method in sorted(rule.methods - {"OPTIONS"}):
             yield rule.endpoint, method, url
+
+
+def taken_by(app, endpoint, query):
+    """A call refuses parameters that it does not have, and would then show nothing."""
+    call = getattr(app.view_functions[endpoint], "call", None)
+    known = {name for shape in call.queries.values() for name in shape.__struct_fields__} if call else query
+    return {name: value for name, value in query.items() if name in known}
 
 
 def may_use(role, endpoint):
@@ -96,11 +103,12 @@ def test_ids_from_another_project_open_nothing_and_change_nothing(app, workspace
     sam, before = person("Sam"), rows_of(workspace, 1)
     ids = dict.fromkeys(("page", "only", "author", "user", "from", "to", "parser", "removal"), "1")
     listed = {"pages": [1], "action": {"kind": "remove"}}
-    for _, method, url in requests_to(app, lambda rule: "project_id" in rule.arguments, project=2):
+    for endpoint, method, url in requests_to(app, lambda rule: "project_id" in rule.arguments, project=2):
+        query = taken_by(app, endpoint, ids | {"q": "May"})
         for action in ("remove", "split", "assign") if url.endswith("/change") else ("",):
             fields = {**ids, "kind": action, "split": "test", "person": "4"}
             body = {"json": listed} if url.startswith("/api/") else {"data": fields}
-            response = sam.send(method, url, query_string=ids | {"q": "May"}, **body)
+            response = sam.send(method, url, query_string=query, **body)
             assert response.status_code == 404 or not re.search(r"/pages/1\b", url), (method, url)
             assert response.status_code < 500, (method, url)
             assert b"bridge" not in response.data, (method, url)
@@ -110,8 +118,9 @@ def test_ids_from_another_project_open_nothing_and_change_nothing(app, workspace
 def test_an_annotator_sees_nothing_of_a_colleague(app, person):
     bo = person("Bo")
     assert "Ann<" in person("Lee").send("GET", "/projects/1/").text
-    for _, method, url in requests_to(app, lambda rule: rule.endpoint in FOR_MEMBERS):
-        assert not re.search(r'\bAnn\b|"sibling_relation":"Parallel', bo.send(method, f"{url}?author=1").text)
+    for endpoint, method, url in requests_to(app, lambda rule: rule.endpoint in FOR_MEMBERS):
+        shown = bo.send(method, url, query_string=taken_by(app, endpoint, {"author": 1})).text
+        assert not re.search(r'\bAnn\b|"sibling_relation":"Parallel', shown)
 
 
 def test_a_lead_cannot_take_over_an_account_from_another_project(person, workspace):

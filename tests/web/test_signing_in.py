@@ -1,6 +1,7 @@
 """Passwords, links and cookies: how access begins, and how it ends."""
 
 import re
+import resource
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
@@ -58,6 +59,17 @@ def test_guessing_is_stopped_across_servers_but_locks_nobody_out(app, workspace,
     with workspace.write() as session:
         session.execute(update(Guess).values(made_at=now() - timedelta(minutes=6)))
     assert sign_in(stranger) == 302
+
+
+def test_with_a_full_disk_people_sign_in_and_guessing_is_still_stopped(app, ann):
+    usual, laptop = resource.getrlimit(resource.RLIMIT_FSIZE), app.test_client()
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
+    try:
+        answers = [sign_in(laptop), laptop.get("/projects/1/").status_code]
+        answers += [sign_in(app.test_client(), "wrong") for _ in range(guesses.MOST + 1)]
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert answers == [302, 200, *[401] * guesses.MOST, 429]
 
 
 def test_an_open_session_cannot_be_used_to_guess_its_password(ann):

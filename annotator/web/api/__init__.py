@@ -7,6 +7,7 @@ from flask import Blueprint
 views = Blueprint("api", __name__)
 
 for _area in (
+    "session",
     "projects",
     "guideline",
     "people",

@@ -100,7 +100,7 @@ def read_progress() -> progress.Progress:
 @views.post(f"{PROJECT}/next")
 @call
 def next_page(body: After) -> Next:
-    """Take the next page of your own queue."""
+    """Take the next page of your own queue. If you must practise, there is none until you begin a round."""
     return Next(hand_next(body.after or 0))
 
 

@@ -22,7 +22,8 @@ class Member(Struct):
 
 class Invitation(Shape, frozen=True):
     name: str
-    role: Role = "annotator"
+    role: Role | None = None
+    """If it is not given, a member keeps theirs, and anyone else becomes an annotator."""
 
 
 class Invited(Struct):

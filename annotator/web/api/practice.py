@@ -95,6 +95,14 @@ def results(paging: Paging) -> Paged[Trainee]:
     return paged(paging, list(map(_trainee, coaching.results(reader(), here().project.id))))
 
 
+@views.post(f"{PROJECT}/practice/round")
+@call
+def begin_round() -> None:
+    """Begin your own practice, or another round after a failed one."""
+    with workspace().write() as session:
+        practice.begin_round(session, here().project.id, here().user.id)
+
+
 @views.post(f"{PROJECT}/people/<int:user_id>/pass")
 @call
 def let_pass(user_id: int) -> None:
