@@ -34,7 +34,8 @@ def keep_running(arguments: list[str], stop: threading.Event, files: Sequence[in
     """Run a command of webdp until `stop` is set. It inherits the open `files`."""
     command = [sys.executable, "-P", "-m", "annotator.cli", *arguments, "--until-input-ends"]
     while not stop.is_set():
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True, pass_fds=files)
+        # Not a session of its own: Linux shares the cores evenly among sessions, however nice they are.
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0, pass_fds=files)
         while not stop.wait(_RESTART_SECONDS) and child.poll() is None:
             pass
         if not stop.is_set():
