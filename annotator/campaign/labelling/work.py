@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
 from msgspec.structs import astuple
-from sqlalchemy import bindparam, delete, func, select
+from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from annotator.campaign.labelling import feedback, suggestions
@@ -27,7 +27,10 @@ _LAST_AND_SAME = (
     _NUMBERS.with_only_columns(func.max(Revision.number)).scalar_subquery(),
     _NUMBERS.filter_by(token=bindparam("token")).scalar_subquery(),
 )
-_GOLD_TO_SAVE, _OWN_TO_SAVE = _GOLD.add_columns(*_LAST_AND_SAME), _OWN.add_columns(*_LAST_AND_SAME)
+_TO_SAVE = (Annotation.id, Annotation.current, Annotation.seconds, Annotation.assisted, *_LAST_AND_SAME)
+_GOLD_TO_SAVE, _OWN_TO_SAVE = _GOLD.with_only_columns(*_TO_SAVE), _OWN.with_only_columns(*_TO_SAVE)
+_OF_A_DRAFT = ("annotation_id", "number", "based_on", "token", "is_stale", "blocks")
+_ADD, _ADVANCE = insert(Revision), update(Annotation).filter_by(id=bindparam("annotation"))
 
 
 class Work(Struct):
@@ -105,7 +108,10 @@ def save(
 ) -> Saved:
     """Add a revision. One that is based on an old revision is kept too, but does not become current."""
     values = {"page": page_id, "author": author_id, "token": revision.token}
-    found = session.execute(_GOLD_TO_SAVE if kind == "gold" else _OWN_TO_SAVE, values).first()
+    # Most saves are drafts, which go round the ORM: its flush would be a seventh of their time.
+    session.flush()
+    connection = session.connection()
+    found = connection.execute(_GOLD_TO_SAVE if kind == "gold" else _OWN_TO_SAVE, values).first()
     if revision.tree is not None and kind == "work":
         session.execute(delete(Skip).filter_by(page_id=page_id, user_id=author_id))
     if found is None:
@@ -113,22 +119,23 @@ def save(
         saved = begin(session, page_id, author_id, revision, assisted=assisted, kind=kind)
         revision.annotation.seconds = seconds
         return saved
-    annotation, last, same = found
+    annotation_id, current, spent, was_assisted, last, same = found
     if same is not None:
-        sent = session.get_one(Revision, (annotation.id, same))
-        return Saved(annotation.current if sent.is_stale else sent.number, sent.is_stale)
-    revision.annotation_id, revision.number = annotation.id, last + 1
-    revision.is_stale = revision.based_on != annotation.current
-    annotation.seconds += seconds
-    if revision.tree is not None and feedback.is_adjudicated(session, annotation):
-        annotation.blind = annotation.blind or annotation.submitted
-    session.add(revision)
+        sent = session.get_one(Revision, (annotation_id, same))
+        return Saved(current if sent.is_stale else sent.number, sent.is_stale)
+    revision.annotation_id, revision.number = annotation_id, last + 1
+    revision.is_stale = revision.based_on != current
+    changes = {"annotation": annotation_id, "seconds": spent + seconds}
     if not revision.is_stale:
-        annotation.current = revision.number
-        annotation.assisted |= assisted
-        if revision.tree is not None:
-            _submit(session, annotation, revision)
-    return Saved(annotation.current, revision.is_stale)
+        changes |= {"current": revision.number, "assisted": was_assisted or assisted}
+    connection.execute(_ADVANCE, changes)
+    if loaded := session.identity_map.get(session.identity_key(Annotation, annotation_id)):
+        session.refresh(loaded)
+    if revision.tree is None:
+        connection.execute(_ADD, {name: getattr(revision, name) for name in _OF_A_DRAFT})
+    else:
+        _add_submission(session, session.get_one(Annotation, annotation_id), revision)
+    return Saved(changes.get("current", current), revision.is_stale)
 
 
 def begin(
@@ -141,6 +148,14 @@ def begin(
     if revision.tree is not None:
         _submit(session, annotation, revision)
     return Saved(1)
+
+
+def _add_submission(session: Session, annotation: Annotation, revision: Revision) -> None:
+    if feedback.is_adjudicated(session, annotation):
+        annotation.blind = annotation.blind or annotation.submitted
+    session.add(revision)
+    if not revision.is_stale:
+        _submit(session, annotation, revision)
 
 
 def _submit(session: Session, annotation: Annotation, revision: Revision) -> None:
