@@ -163,6 +163,7 @@ def test_sigterm_answers_a_save_under_way_and_leaves_nothing_running(
         return [int(pid) for pid in re.findall(rf"INFO {kind}\[(\d+)\] Started", "".join(log))]
 
     wait_for(lambda: len(started()) == {1: 1, 2: 3}[processes])
+    assert {os.getsid(pid) for pid in started()} == {os.getsid(server.process.pid)}
     if processes > 1:
         os.kill(started("web")[0], signal.SIGKILL)
         wait_for(lambda: len(started("web")) == 3)

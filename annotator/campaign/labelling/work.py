@@ -108,7 +108,7 @@ def save(
 ) -> Saved:
     """Add a revision. One that is based on an old revision is kept too, but does not become current."""
     values = {"page": page_id, "author": author_id, "token": revision.token}
-    # Most saves are drafts, which go round the ORM: its flush would be a seventh of their time.
+    # Most saves are drafts, which go round the ORM: its flush would be a tenth of their time.
     session.flush()
     connection = session.connection()
     found = connection.execute(_GOLD_TO_SAVE if kind == "gold" else _OWN_TO_SAVE, values).first()
