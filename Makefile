@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test check install lock strings
+.PHONY: run test check install neural lock strings
 
 run: install
 	$(BIN)/webdp serve --demo $(ARGS)
@@ -33,6 +33,13 @@ $(BIN)/python:
 
 .venv/.dev-installed: requirements-dev.lock .venv/.installed
 	$(PIP) -r requirements-dev.lock
+	@touch $@
+
+# The optional extra. With it, `make test` runs tests/neural too.
+neural: .venv/.neural-installed
+
+.venv/.neural-installed: requirements-neural.txt .venv/.installed
+	$(PIP) -r requirements-neural.txt -c requirements-dev.lock
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, select, true
 from sqlalchemy.orm import Session
 
 from annotator.campaign import pages
-from annotator.campaign.labelling import submissions
+from annotator.campaign.labelling import submissions, suggestions
 from annotator.discourse.blocks import kept, standalone, unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.relabelling import renamed
@@ -41,14 +41,16 @@ class Attempt(NamedTuple):
     is_better: bool
 
 
-def settled_pages(session: Session, project_id: int) -> Iterator[tuple[Page, "Example"]]:
-    """The submitted pages that are not for testing, and on which nobody differs or is still at work."""
+def settled_pages(
+    session: Session, project_id: int, *, test_too: bool = False
+) -> Iterator[tuple[Page, "Example"]]:
+    """The submitted pages on which nobody differs or is still at work, by default but for test/."""
     from annotator.parsing.tree import Example
 
     skipped = exists().where(Skip.page_id == Annotation.page_id, Skip.user_id == Annotation.author_id)
     is_draft = Annotation.submitted.is_distinct_from(Annotation.current)
     drafts = select(Annotation.page_id).where(Annotation.kind == "work", is_draft, ~skipped)
-    usable = pages.of_project(project_id), Page.split.is_distinct_from("test")
+    usable = pages.of_project(project_id), true() if test_too else Page.split.is_distinct_from("test")
     unfinished = set(session.scalars(drafts))
     for page, found in submissions.by_page(session, *usable):
         is_open = page.id in unfinished and not any(submission.kind == "gold" for submission in found)
@@ -68,7 +70,7 @@ def lesson(session: Session, project: Project) -> Lesson:
     """dev/ and every fourth page are always held out, so that all of a project's parsers can be compared."""
     from annotator.parsing.tree import Example, Parser
 
-    learned = {page_id for trained in history(session, project.id) for page_id in trained.page_ids}
+    learned = {page_id for trained in own_history(session, project.id) for page_id in trained.page_ids}
     training: dict[int, Example] = {}
     held_out: deque[Example] = deque(maxlen=_MOST_HELD_OUT)
     for page, example in settled_pages(session, project.id):
@@ -115,7 +117,10 @@ def train(given: Lesson, schema: Schema, rival: "Parser") -> Attempt:
 
 
 def keep(session: Session, project_id: int, attempt: Attempt) -> str:
-    """Store a parser, and put it to use if it did better. Returns what to tell the lead."""
+    """Store a parser, and put it to use if it did better, unless the lead brought the one in use.
+
+    Returns what to tell the lead.
+    """
     trained = attempt.trained
     trained.project_id, trained.weights_key = project_id, blobs.put(session, attempt.weights)
     session.add(trained)
@@ -123,6 +128,9 @@ def keep(session: Session, project_id: int, attempt: Attempt) -> str:
     scores = f"{trained.las:.1f} LAS against {trained.rival_las:.1f}"
     if not attempt.is_better:
         return f"Parser {trained.id} was not clearly better than the one in use: {scores}."
+    in_use = suggestions.in_use(session, session.get_one(Project, project_id))
+    if in_use and in_use.file_name:
+        return f"Parser {trained.id} did better, but the uploaded one stays in use: {scores}."
     use(session, project_id, trained.id)
     return f"Parser {trained.id} did better, and was put to use: {scores}."
 
@@ -131,6 +139,11 @@ def history(session: Session, project_id: int) -> list[TrainedParser]:
     return list(
         session.scalars(select(TrainedParser).filter_by(project_id=project_id).order_by(TrainedParser.id))
     )
+
+
+def own_history(session: Session, project_id: int) -> list[TrainedParser]:
+    """Those that the project trained and scored itself."""
+    return [trained for trained in history(session, project_id) if not trained.file_name]
 
 
 def weights_of(session: Session, project_id: int, parser_id: int) -> bytes | None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from annotator.cli import exchange, files, measuring, project, recovery, serve, users
+from annotator.cli import exchange, files, measuring, project, recovery, serve, training, users
 from annotator.discourse.errors import InputError
 
 
@@ -45,7 +45,7 @@ for command in (
     *exchange.COMMANDS,
     *measuring.COMMANDS,
     files.parse,
-    files.train,
+    *training.COMMANDS,
     *users.COMMANDS,
     *recovery.COMMANDS,
 ):

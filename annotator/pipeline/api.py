@@ -21,7 +21,8 @@ __all__ = ["Edge", "InputError", "Node", "Tree", "parse", "parse_all", "parser_l
 def parse(source: str | Path, *, model: str | Path | None = None, offline: bool = False) -> Tree:
     """The tree of one page, given as HTML text, a URL, or the path of a saved page.
 
-    `model` is a file from `webdp train`. Raises InputError, with the cause, if there is no such page.
+    `model` is a file from `webdp train`. Unless `offline`, an encoder that it needs may be downloaded.
+    Raises InputError, with the cause, if there is no such page.
     """
     if isinstance(source, str) and "<" in source and not urls.is_url(source):
         with TemporaryDirectory() as scratch:
@@ -45,7 +46,7 @@ def parse_all(
     sources: Iterable[str | Path], *, model: str | Path | None = None, offline: bool = False
 ) -> Iterator[Tree | InputError]:
     """A tree or an error for each page, in order, of anything that `webdp add` takes, from one browser."""
-    load = parser_loader(Path(model) if model else None)
+    load = parser_loader(Path(model) if model else None, offline=offline)
     with scratch_unzipper() as unzipper:
         inputs = inputs_in(map(str, sources), unzipper)
         with Browser(Network(offline, hosts_of(inputs))) as browser:
@@ -56,10 +57,10 @@ def parse_all(
                     yield InputError(page.message)
 
 
-def parser_loader(model: Path | None) -> Callable[[], Parser]:
+def parser_loader(model: Path | None, *, offline: bool) -> Callable[[], Parser]:
     """A file is read at once, so that a bad one is refused before any page is captured."""
     if model is None:
         return Parser.bundled
     with naming(model):
-        parser = Parser.from_bytes(model.read_bytes())
+        parser = Parser.from_bytes(model.read_bytes(), offline=offline)
     return lambda: parser

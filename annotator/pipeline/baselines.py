@@ -13,7 +13,7 @@ from msgspec import DecodeError, msgpack
 from msgspec.structs import replace
 
 from annotator.discourse.blocks import kept, standalone
-from annotator.discourse.errors import naming
+from annotator.discourse.errors import InputError, naming
 from annotator.discourse.schema import WEBDP, Schema
 from annotator.formats.jsonl import without_page
 from annotator.parsing.neural import Settings
@@ -115,6 +115,8 @@ class _Runs:
             [replace(page, blocks=kept(page.blocks)) for page in pages if kept(page.blocks)]
             for pages in (data.training, data.scored)
         )
+        if not self.training or not self.scored:
+            raise InputError("Baselines need a page to learn from, and one to score on.")
         self._plain = [list(map(_without_layout, pages)) for pages in (self.training, self.scored)]
         self._golds = [Labelling("gold", "Gold", outline_of(page.blocks)) for page in self._plain[1]]
         self._folder, self._offline = folder, offline

@@ -13,7 +13,7 @@ from annotator.discourse.layout import PICTURE, Layout
 from annotator.discourse.relabelling import renamed
 from annotator.discourse.rules import check_complete, check_draft
 from annotator.discourse.schema import WEBDP, Schema
-from annotator.formats import dataset, incoming, jsonl, webdocs
+from annotator.formats import dataset, incoming, jsonl, labels, webdocs
 from annotator.formats.dataset import Entry
 from annotator.pipeline.batches import each
 
@@ -82,6 +82,20 @@ def training_set(folder: Path, pages: Path | None) -> tuple[list[Entry], Path | 
         raise InputError(f"{folder}: there is no document in its train folder")
     beside = entries[0].path.absolute().parent.parent / "pages"
     return entries, pages or (beside if entries[0].split and beside.is_dir() else None)
+
+
+def scored_set(folder: Path) -> tuple[str, list[Entry]]:
+    """A dataset's test/ documents if it has any, else those of dev/."""
+    entries = [entry for entry in dataset.entries(folder) if entry.path.parent.parent == folder]
+    for split in ("test", "dev"):
+        if found := [entry for entry in entries if entry.split == split]:
+            return split, found
+    raise InputError(f"{folder}: there is no document in its test or dev folder to score on")
+
+
+def schema_of(folder: Path) -> Schema:
+    """The labels of a dataset's labels.json, else the paper's."""
+    return labels.near(folder) or WEBDP
 
 
 def load_examples(

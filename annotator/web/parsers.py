@@ -1,16 +1,19 @@
 """The project's parsers: their scores, and which is in use."""
 
 import io
+from collections.abc import Sequence
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import FileStorage
 
-from annotator.campaign import parsers
+from annotator.campaign import model_files, parsers
 from annotator.campaign.background import jobs, schedule
 from annotator.campaign.labelling import suggestions
+from annotator.discourse.errors import InputError
 from annotator.report.curves import chart
 from annotator.web.context import form_id, here, reader, workspace
-from annotator.web.language import t
+from annotator.web.language import t, translated
 
 views = Blueprint("parsers", __name__, url_prefix="/projects/<int:project_id>/parser")
 
@@ -18,14 +21,15 @@ views = Blueprint("parsers", __name__, url_prefix="/projects/<int:project_id>/pa
 @views.get("")
 def index() -> ResponseReturnValue:
     project = here().project
-    history = parsers.history(reader(), project.id)
-    own = [(len(trained.page_ids), trained.las) for trained in history]
-    bundled = [(len(trained.page_ids), trained.bundled_las) for trained in history]
+    scored, fault = parsers.own_history(reader(), project.id), suggestions.fault_of(reader(), project)
+    own = [(len(trained.page_ids), trained.las) for trained in scored]
+    bundled = [(len(trained.page_ids), trained.bundled_las) for trained in scored]
     return render_template(
         "parsers.html",
-        history=history,
+        history=parsers.history(reader(), project.id),
+        fault=fault and translated(fault.wording).format(**fault.values),
         imported=suggestions.imported_count(reader(), project.id),
-        curve=chart([own, bundled]) if history else None,
+        curve=chart([own, bundled]) if scored else None,
         job=jobs.latest(reader(), project.id, "train"),
         submitted=schedule.submitted_count(reader(), project.id),
         next_at=schedule.next_training_at(project),
@@ -44,6 +48,18 @@ def use() -> ResponseReturnValue:
     with workspace().write() as session:
         parsers.use(session, here().project.id, form_id("parser"))
     return redirect(url_for(".index"))
+
+
+@views.post("/upload")
+def upload() -> ResponseReturnValue:
+    flash(t("Parser {n} is in use.", n=add_model(request.files.getlist("files"))), "good")
+    return redirect(url_for(".index"))
+
+
+def add_model(files: Sequence[FileStorage]) -> int:
+    if len(files) != 1 or not files[0].filename:
+        raise InputError("Choose one model file.")
+    return model_files.add(workspace(), here().project.id, files[0].filename, files[0].read())
 
 
 @views.post("/discard")

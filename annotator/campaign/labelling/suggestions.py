@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -22,23 +23,41 @@ if TYPE_CHECKING:
 
 _CACHED_PARSERS = 4
 _parsers: dict[str, "Parser"] = {}
+_loading = Lock()
 
 
 def parser_of(session: Session, trained: TrainedParser | None) -> "Parser":
-    """The bundled parser stands in for none, and for one whose weights this version cannot read."""
+    """The bundled parser stands in for none, and for one that the project trained in an older version.
+
+    Nothing stands in for a lead's file: InputError says what it lacks, which is never downloaded.
+    """
     from annotator.parsing.tree import Parser
 
     if trained is None:
         return Parser.bundled()
-    if (parser := _parsers.get(trained.weights_key)) is None:
-        if len(_parsers) >= _CACHED_PARSERS:
-            _parsers.clear()
-        try:
-            parser = Parser.from_bytes(blobs.get(session, trained.weights_key))
-        except InputError:
-            parser = Parser.bundled()
-        _parsers[trained.weights_key] = parser
+    with _loading:
+        if (parser := _parsers.get(trained.weights_key)) is None:
+            if len(_parsers) >= _CACHED_PARSERS:
+                _parsers.clear()
+            try:
+                parser = Parser.from_bytes(blobs.get(session, trained.weights_key), offline=True)
+            except InputError:
+                if trained.file_name:
+                    raise
+                return Parser.bundled()
+            _parsers[trained.weights_key] = parser
     return parser
+
+
+def fault_of(session: Session, project: Project) -> InputError | None:
+    """Why the file that is in use cannot make suggestions on this machine."""
+    trained = in_use(session, project)
+    try:
+        if trained and trained.file_name:
+            parser_of(session, trained)
+    except InputError as error:
+        return error
+    return None
 
 
 def in_use(session: Session, project: Project) -> TrainedParser | None:
@@ -65,6 +84,8 @@ def starting_blocks(session: Session, project: Project, page: Page) -> list[Bloc
 def _first_suggestions(session: Session, project: Project, page: Page) -> list[Block]:
     if page.imported_suggestions is not None:
         return _filled_in(session, page, page.imported_suggestions)
+    if fault_of(session, project):
+        return unlabelled(page.start)
     trained = _trained_for(session, project, page)
     if trained is None and all(block.parent is not None for block in kept(page.start)):
         return page.start

@@ -64,3 +64,5 @@ class TrainedParser(Base):
     bundled_las: Mapped[float]
     rival_las: Mapped[float]
     """That of the parser that was in use."""
+    file_name: Mapped[str | None]
+    """Of one that a lead brought as a file. Nothing was held out for it, so it has no scores."""

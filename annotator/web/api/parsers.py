@@ -11,6 +11,7 @@ from annotator.campaign.background import jobs, schedule
 from annotator.campaign.labelling import suggestions
 from annotator.campaign.overview.filters import Number
 from annotator.web import parsers as screen
+from annotator.campaign import errands
 from annotator.web.api.jobs import Queued
 from annotator.web.api.paging import Paged, Paging, paged
 from annotator.web.calls import PROJECT, Shape, call
@@ -25,11 +26,17 @@ class Parser(Struct):
     pages: int
     """How many it was trained on."""
     held_out: int
-    uas: float
-    las: float
-    bundled_las: float
+    uas: float | None
+    las: float | None
+    bundled_las: float | None
     """The bundled parser's, on the same held-out pages."""
     is_in_use: bool
+    file_name: str | None
+    """Of one that was uploaded, which has no scores."""
+
+
+class Added(Struct):
+    id: int
 
 
 class ParserChoice(Shape, frozen=True):
@@ -45,7 +52,8 @@ def index(paging: Paging) -> Paged[Parser]:
     found = [
         Parser(
             *(each.id, each.created_at.replace(tzinfo=UTC), len(each.page_ids), each.held_out),
-            *(each.uas, each.las, each.bundled_las, each.id == project.parser_id),
+            *((None, None, None) if each.file_name else (each.uas, each.las, each.bundled_las)),
+            *(each.id == project.parser_id, each.file_name),
         )
         for each in parsers.history(reader(), project.id)
     ]
@@ -60,6 +68,13 @@ def train() -> Queued:
         schedule.request(session, here().project.id, "train")
         job = jobs.latest(session, here().project.id, "train")
     return Queued(job.batch if job else "")
+
+
+@views.post("/parsers/upload")
+@call
+def upload(files: errands.Files) -> Added:
+    """Add one model from `webdp train`, and put it to use. Training never takes its place."""
+    return Added(screen.add_model(files))
 
 
 @views.put("/parsers/in-use")
