@@ -2,6 +2,8 @@ import io
 
 from msgspec.structs import replace
 from support.trees import story, write
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 from annotator.campaign import parsers, projects
 from annotator.parsing.tree import Example, train
@@ -13,8 +15,10 @@ def model(relation):
     return train([Example("elsewhere", blocks, None)]).to_bytes()
 
 
-def upload(who, data, url="/projects/1/parser/upload"):
-    return who.send("POST", url, data={"files": (io.BytesIO(data), "<b>.model")}, follow_redirects=True)
+def upload(who, data):
+    boundary, body = encode_multipart({"files": FileStorage(io.BytesIO(data), "<b>.model")})
+    kind = f"multipart/form-data; boundary={boundary}"
+    return who.send("POST", "/projects/1/parser/upload", data=body, content_type=kind, follow_redirects=True)
 
 
 def test_an_uploaded_model_suggests_and_training_does_not_replace_it(person, webdp, workspace, tmp_path):

@@ -104,7 +104,9 @@ class _Attentive(nn.Module):
             width, 4, 2 * width, settings.dropout, batch_first=True, norm_first=True
         )
         self.layers = nn.TransformerEncoder(layer, 2, nn.LayerNorm(width), enable_nested_tensor=False)
-        angles = torch.arange(MOST_BLOCKS + 1)[:, None] / 1000 ** torch.linspace(0, 1, width // 2)
+        angles = torch.arange(MOST_BLOCKS + 1)[:, None] / 1000 ** (
+            torch.arange(width // 2) / (width // 2 - 1)
+        )
         self.positions = nn.Buffer(torch.cat([angles.sin(), angles.cos()], -1), persistent=False)
 
     def forward(self, pages: list[Tensor]) -> list[Tensor]:

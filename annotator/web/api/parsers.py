@@ -6,12 +6,11 @@ from typing import Annotated
 from flask import Blueprint, Response, abort, make_response
 from msgspec import Struct
 
-from annotator.campaign import parsers
+from annotator.campaign import errands, parsers
 from annotator.campaign.background import jobs, schedule
 from annotator.campaign.labelling import suggestions
 from annotator.campaign.overview.filters import Number
 from annotator.web import parsers as screen
-from annotator.campaign import errands
 from annotator.web.api.jobs import Queued
 from annotator.web.api.paging import Paged, Paging, paged
 from annotator.web.calls import PROJECT, Shape, call
