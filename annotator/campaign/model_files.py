@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from annotator.campaign import pages, parsers
+from annotator.campaign.errands import Files
 from annotator.campaign.labelling import submissions
 from annotator.campaign.workspace import Workspace
 from annotator.discourse.errors import InputError
@@ -21,10 +22,13 @@ _LONGEST_NAME = 100
 _PAGES_AT_ONCE = 500
 
 
-def add(workspace: Workspace, project_id: int, file_name: str, weights: bytes) -> int:
-    """Put it to use, if it works here with nothing downloaded. Returns the parser's id."""
+def add(workspace: Workspace, project_id: int, files: Files) -> int:
+    """Put the one file to use, if it works here with nothing downloaded. Returns the parser's id."""
     from annotator.parsing.tree import Parser
 
+    if len(files) != 1:
+        raise InputError("Choose one model file.")
+    [(file_name, weights)] = files
     parser = Parser.from_bytes(weights, offline=True)
     with workspace.read() as session:
         _check_labels(parser, session.get_one(Project, project_id).schema)

@@ -170,7 +170,7 @@ def use_model(model: Path, project: str | None, data: Path | None) -> None:
         with workspace.read() as session:
             project_id = projects.choose(session, project).id
         with naming(model):
-            number = model_files.add(workspace, project_id, model.name, model.read_bytes())
+            number = model_files.add(workspace, project_id, [(model.name, model.read_bytes())])
     click.echo(f"Parser {number} is in use.")
 
 

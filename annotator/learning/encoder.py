@@ -2,13 +2,14 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from functools import cache, cached_property
 from threading import Lock
 
 import numpy as np
 import torch
+from huggingface_hub import constants
 from platformdirs import user_cache_path
 from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
@@ -21,6 +22,7 @@ _CHARACTERS_A_TOKEN = 16
 _TEXTS_AT_ONCE = 8
 # A tokenizer changes its own settings at each call.
 _TOKENIZING = Lock()
+_LOADING = Lock()
 
 
 class Encoder(nn.Module):
@@ -33,8 +35,9 @@ class Encoder(nn.Module):
         logging.disable_progress_bar()
         options = {"local_files_only": offline, "trust_remote_code": False}
         try:
-            self.model = AutoModel.from_pretrained(name, dtype=torch.float32, **options)
-            self._tokenizer = AutoTokenizer.from_pretrained(name, **options)
+            with _hub(offline):
+                self.model = AutoModel.from_pretrained(name, dtype=torch.float32, **options)
+                self._tokenizer = AutoTokenizer.from_pretrained(name, **options)
         except (OSError, ValueError) as error:
             if offline:
                 raise InputError(
@@ -102,6 +105,18 @@ class Encoder(nn.Module):
         ids, mask = ids.to(self.model.device), mask.to(self.model.device)
         states: Tensor = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state
         return (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True).clamp(min=1)
+
+
+@contextmanager
+def _hub(offline: bool) -> Iterator[None]:
+    """`local_files_only` does not stop the requests that the hub's client makes for its own telemetry."""
+    with _LOADING:
+        before = constants.HF_HUB_OFFLINE
+        constants.HF_HUB_OFFLINE = before or offline
+        try:
+            yield
+        finally:
+            constants.HF_HUB_OFFLINE = before
 
 
 @cache

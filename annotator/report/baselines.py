@@ -90,12 +90,14 @@ def _spreads(measured: dict[str, list[float | None]]) -> dict[str, Spread]:
 
 def tables(found: Baselines) -> list[Table]:
     measures = [f"{key[:-4].capitalize()} {key[-3:].upper()}" for key in _MEASURES]
+    twice = "No page was labelled twice."
+    if found.agreement.pages:
+        twice = f"Agreement is on {counted(found.agreement.pages, 'page')} labelled more than once."
     scores = Table(
         "Scores",
         f"Trained on {counted(found.trained_on, 'page')}, and scored on {counted(found.scored_on, 'page')} "
         f"of {found.split}/. In percent of blocks: the mean and standard deviation over "
-        f"{counted(found.seeds, 'seed')}. Agreement is on the {counted(found.agreement.pages, 'page')} "
-        "labelled more than once.",
+        f"{counted(found.seeds, 'seed')}. {twice}",
         ["Parser", *measures],
         [_scores(row) for row in (*found.parsers, found.agreement)],
     )

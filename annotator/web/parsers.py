@@ -1,16 +1,13 @@
 """The project's parsers: their scores, and which is in use."""
 
 import io
-from collections.abc import Sequence
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, send_file, url_for
 from flask.typing import ResponseReturnValue
-from werkzeug.datastructures import FileStorage
 
 from annotator.campaign import model_files, parsers
 from annotator.campaign.background import jobs, schedule
 from annotator.campaign.labelling import suggestions
-from annotator.discourse.errors import InputError
 from annotator.report.curves import chart
 from annotator.web.context import form_id, here, reader, workspace
 from annotator.web.language import t, translated
@@ -52,14 +49,9 @@ def use() -> ResponseReturnValue:
 
 @views.post("/upload")
 def upload() -> ResponseReturnValue:
-    flash(t("Parser {n} is in use.", n=add_model(request.files.getlist("files"))), "good")
+    files = [(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
+    flash(t("Parser {n} is in use.", n=model_files.add(workspace(), here().project.id, files)), "good")
     return redirect(url_for(".index"))
-
-
-def add_model(files: Sequence[FileStorage]) -> int:
-    if len(files) != 1 or not files[0].filename:
-        raise InputError("Choose one model file.")
-    return model_files.add(workspace(), here().project.id, files[0].filename, files[0].read())
 
 
 @views.post("/discard")

@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 
 import pytest
 from support.trees import story, write
@@ -56,6 +57,14 @@ def test_a_project_suggests_with_it_and_says_when_its_encoder_is_gone(
         with pytest.raises(InputError, match="is not on this machine"):
             suggestions.suggest(session, project, page, page.start)
     assert "is not on this machine" in webdp("use-model", model, status=1).stderr
+
+
+def test_offline_looks_up_no_host(webdp, tiny, monkeypatch, tmp_path):
+    asked = []
+    monkeypatch.setattr(socket, "getaddrinfo", lambda host, *_, **__: asked.append(host) or [])
+    failed = webdp("train", SAMPLE_PAGES, "-o", tmp_path / "model", *tiny, "--encoder", "no/such", status=1)
+    assert "hf download no/such" in failed.stderr
+    assert not asked
 
 
 def test_baselines_trains_and_times_it(webdp, tiny, tmp_path):

@@ -15,10 +15,10 @@ def model(relation):
     return train([Example("elsewhere", blocks, None)]).to_bytes()
 
 
-def upload(who, data):
+def upload(who, data, url="/projects/1/parser/upload"):
     boundary, body = encode_multipart({"files": FileStorage(io.BytesIO(data), "<b>.model")})
     kind = f"multipart/form-data; boundary={boundary}"
-    return who.send("POST", "/projects/1/parser/upload", data=body, content_type=kind, follow_redirects=True)
+    return who.send("POST", url, data=body, content_type=kind, follow_redirects=True)
 
 
 def test_an_uploaded_model_suggests_and_training_does_not_replace_it(person, webdp, workspace, tmp_path):
@@ -47,3 +47,10 @@ def test_a_file_that_does_not_suit_the_project_is_refused(person, workspace):
     assert "not a parser model" in upload(lee, b"text").text
     with workspace.read() as session:
         assert not parsers.history(session, 1)
+
+
+def test_the_api_takes_a_model_and_lists_it_without_scores(person):
+    lee = person("Lee")
+    assert upload(lee, model("Literature"), "/api/projects/1/parsers/upload").json == {"id": 1}
+    (listed,) = lee.send("GET", "/api/projects/1/parsers").json["items"]
+    assert (listed["file_name"], listed["las"], listed["is_in_use"]) == ("<b>.model", None, True)

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
@@ -94,7 +94,7 @@ def _fit(
     settings: Settings,
     tell: Callable[[str], None],
 ) -> None:
-    groups = [{"params": list(network.parameters())}]
+    groups: list[dict[str, Any]] = [{"params": list(network.parameters())}]
     groups += [{"params": list(tuned.train().parameters()), "lr": _ENCODER_RATE}] if tuned else []
     optimiser = torch.optim.AdamW(groups, settings.rate, weight_decay=_DECAY, fused=True)
     chance = random.Random(settings.seed)

@@ -6,7 +6,7 @@ from typing import Annotated
 from flask import Blueprint, Response, abort, make_response
 from msgspec import Struct
 
-from annotator.campaign import errands, parsers
+from annotator.campaign import errands, model_files, parsers
 from annotator.campaign.background import jobs, schedule
 from annotator.campaign.labelling import suggestions
 from annotator.campaign.overview.filters import Number
@@ -51,8 +51,11 @@ def index(paging: Paging) -> Paged[Parser]:
     found = [
         Parser(
             *(each.id, each.created_at.replace(tzinfo=UTC), len(each.page_ids), each.held_out),
-            *((None, None, None) if each.file_name else (each.uas, each.las, each.bundled_las)),
-            *(each.id == project.parser_id, each.file_name),
+            uas=None if each.file_name else each.uas,
+            las=None if each.file_name else each.las,
+            bundled_las=None if each.file_name else each.bundled_las,
+            is_in_use=each.id == project.parser_id,
+            file_name=each.file_name,
         )
         for each in parsers.history(reader(), project.id)
     ]
@@ -73,7 +76,7 @@ def train() -> Queued:
 @call
 def upload(files: errands.Files) -> Added:
     """Add one model from `webdp train`, and put it to use. Training never takes its place."""
-    return Added(screen.add_model(files))
+    return Added(model_files.add(workspace(), here().project.id, files))
 
 
 @views.put("/parsers/in-use")
