@@ -5,7 +5,7 @@ from zlib import crc32
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_sequence, unpack_sequence
+from torch.nn.utils.rnn import pad_sequence
 
 from annotator.discourse import xpaths
 from annotator.discourse.blocks import Content
@@ -87,13 +87,19 @@ class XPathEncoder(nn.Module):
 
 
 class _Recurrent(nn.Module):
+    """A GRU each way. Padding is quicker than PyTorch's packed sequences, which copy at every step."""
+
     def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self.gru = nn.GRU(settings.width, settings.width // 2, bidirectional=True)
+        self.forth, self.back = (nn.GRU(settings.width, settings.width // 2) for _ in range(2))
 
     def forward(self, pages: list[Tensor]) -> list[Tensor]:
-        read = unpack_sequence(self.gru(pack_sequence(pages, enforce_sorted=False))[0])
-        return [page + context for page, context in zip(pages, read, strict=True)]
+        forth = self.forth(pad_sequence(pages))[0].unbind(1)
+        back = self.back(pad_sequence([page.flip(0) for page in pages]))[0].unbind(1)
+        return [
+            page + torch.cat([ahead[: len(page)], behind[: len(page)].flip(0)], -1)
+            for page, ahead, behind in zip(pages, forth, back, strict=True)
+        ]
 
 
 class _Attentive(nn.Module):

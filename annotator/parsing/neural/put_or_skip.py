@@ -7,6 +7,7 @@ summary of the children that the parent has so far.
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
+from torch.nn.utils.rnn import pad_sequence
 
 from annotator.parsing.neural.pairs import PairClassifier
 from annotator.parsing.neural.settings import Settings
@@ -22,10 +23,10 @@ from annotator.parsing.tree.lattice import pushed, stacks_along
 class PutOrSkip(FirstStage):
     def __init__(self, settings: Settings, relations: int) -> None:
         super().__init__()
-        width = settings.width
-        self.children_so_far = nn.LSTM(width, width, batch_first=True)
-        self.puts = PairClassifier(settings, 1, 2 * width)
-        self.relations = PairClassifier(settings, relations, 2 * width)
+        width, self.summary_width = settings.width, settings.width // 4
+        self.children_so_far = nn.LSTM(width, self.summary_width, batch_first=True)
+        self.puts = PairClassifier(settings, 1, width + self.summary_width)
+        self.relations = PairClassifier(settings, relations, width + self.summary_width)
 
     def loss(self, blocks: Tensor, gold: Edges) -> Tensor:
         parents = [0, *gold.ends.tolist()]
@@ -35,10 +36,11 @@ class PutOrSkip(FirstStage):
             offers += [(block, place, families.get(place, [0])[-1]) for place in stack]
             taken.append(families.get(parents[block], [0])[-1])
             families.setdefault(parents[block], []).append(block)
-        summaries = torch.zeros_like(blocks)
-        for family in families.values():
-            at = torch.tensor(family, device=blocks.device)
-            summaries = summaries.index_copy(0, at, self.children_so_far(blocks[at])[0])
+        members = pad_sequence([torch.tensor(each) for each in families.values()], True).to(blocks.device)
+        read = self.children_so_far(blocks[members])[0]
+        summaries = blocks.new_zeros(len(blocks), self.summary_width).index_put(
+            (members[members > 0],), read[members > 0]
+        )
         at, place, last = torch.tensor(offers, device=blocks.device).T
         puts = self.puts(blocks[at], torch.cat([blocks[place], summaries[last]], -1))[:, 0]
         loss = binary_cross_entropy_with_logits(puts, (place == gold.ends[at - 1]).float(), reduction="sum")
@@ -46,7 +48,7 @@ class PutOrSkip(FirstStage):
         return loss + relation_loss(relations, gold)
 
     def decode(self, blocks: Tensor, parents: dict[int, int], relations: dict[int, int]) -> Guess:
-        places = torch.cat([blocks, torch.zeros_like(blocks)], -1)
+        places = torch.cat([blocks, blocks.new_zeros(len(blocks), self.summary_width)], -1)
         memory: dict[int, tuple[Tensor, Tensor]] = {}
         stack: tuple[int, ...] = (0,)
         chosen, chances, scores = [], torch.zeros(len(blocks), len(blocks)), []

@@ -24,6 +24,6 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
     sibling_loss: bool = True
     width: Annotated[int, Meta(ge=16, le=1024, multiple_of=16)] = 128
     dropout: Annotated[float, Meta(ge=0, lt=1)] = 0.3
-    epochs: Annotated[int, Meta(ge=1, le=10_000)] = 20
+    epochs: Annotated[int, Meta(ge=1, le=10_000)] = 30
     rate: Annotated[float, Meta(gt=0, le=1)] = 0.003
     seed: Annotated[int, Meta(ge=0, lt=2**31)] = 0
