@@ -1,16 +1,14 @@
-"""Boosted trees. LightGBM is imported only when one is fitted or first used."""
+"""Boosted trees. LightGBM is imported only when one is fitted."""
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
 
 from annotator.learning.arrays import Floats, Ints, softmax_in_groups
-
-if TYPE_CHECKING:
-    import lightgbm
+from annotator.learning.splits import Splits
 
 Settings = Mapping[str, Any]
 """LightGBM's parameters, laid over DEFAULTS."""
@@ -44,17 +42,14 @@ class Forest(Struct, frozen=True, dict=True):
     outputs: int
 
     @cached_property
-    def _booster(self) -> "lightgbm.Booster":
-        import lightgbm
-
-        return lightgbm.Booster(model_str=self.text)
+    def _splits(self) -> Splits:
+        return Splits(self.text)
 
     def scores(self, rows: Floats) -> Floats:
         """Log-odds, a row for each row and a column for each output. Thread-safe."""
         if not self.text or not len(rows):
             return np.zeros((len(rows), self.outputs))
-        scores = self._booster.predict(rows, raw_score=True, num_threads=1)
-        return np.asarray(scores).reshape(len(rows), self.outputs)
+        return self._splits.sums(rows, self.outputs)
 
 
 def fit_binary(rows: Floats, truth: Floats, settings: Settings) -> Forest:

@@ -38,10 +38,9 @@ class Network(Struct, frozen=True, dict=True):
     def scores(self, rows: Floats) -> Floats:
         """Log-odds, a row for each row and a column for each output. A NaN counts as the usual value."""
         centre, spread, inner, bias, outer = self._arrays
-        # Row by row, the products are too small for BLAS to start threads, which spin on a busy machine.
-        inputs = _standardised(_squashed(rows), centre, spread)[:, None, :]
+        inputs = _standardised(_squashed(rows), centre, spread)
         scores: Floats = np.maximum(inputs @ inner + bias, 0) @ outer
-        return scores[:, 0]
+        return scores
 
 
 def fit_network(
@@ -67,7 +66,8 @@ def fit_network(
 
 def _squashed(rows: Floats) -> Floats:
     squashed: Floats = np.abs(rows, dtype=np.float32)
-    np.copysign(np.log1p(squashed, out=squashed), rows, out=squashed)
+    squashed += 1
+    np.copysign(np.log(squashed, out=squashed), rows, out=squashed)
     return squashed
 
 

@@ -27,86 +27,94 @@ _COUNTED = ("style", "role", "numbering", "markup")
 
 
 class Features:
-    """A move's features depend on nothing but the page and the move, so its scores can be kept."""
+    """A move's features depend on nothing but the page and the move, so its scores can be kept.
+
+    They are asked for a few moves at a time, so what counts is the number of NumPy calls. Whatever depends on
+    one block alone is in a table, and `take` reads it, which is quicker than indexing.
+    """
 
     def __init__(self, page: Page) -> None:
         columns = page.columns
+
+        def table(*names: str) -> Floats:
+            return np.column_stack([columns[name] for name in names])
+
         self.page = page
-        self._own = np.column_stack(list(columns.values()))
-        self._since, self._until = (
-            np.column_stack([columns[f"{way}_{name}"] for name in SERIES]) for way in ("since", "until")
-        )
-        self._neighbour = np.column_stack([columns[name] for name in _NEIGHBOUR])
-        self._compared = np.column_stack(
-            [*(columns[name] for name in _COMPARED), np.log1p(columns["length"])]
-        )
+        self._own = table(*columns)
+        self._neighbour = table(*_NEIGHBOUR)
+        self._since, self._until = (table(*(f"{way}_{name}" for name in SERIES)) for way in ("since", "until"))
+        self._compared = np.column_stack([table(*_COMPARED), np.log1p(columns["length"])])
         self._kinds = np.column_stack(list(page.kinds.values()))
+        self._numbers = np.column_stack([page.kinds["numbering"], columns["number"]])
+        self._depths = np.column_stack([table("dom_depth", "dom_shared"), np.roll(columns["dom_shared"], -1)])
         self._peaks = _doubling_maxima(
-            np.column_stack(
-                [columns["prominence"], columns["heading"], columns["no_stop"], -columns["dom_shared"]]
-            )
+            np.column_stack([table("prominence", "heading", "no_stop"), -columns["dom_shared"]])
         )
         # Each block's place in one sorted list of (kind, position) counts its look-alikes in any span.
         counted = np.column_stack([page.kinds[name] + 2 for name in _COUNTED])
         self._bases = (counted * len(_COUNTED) + np.arange(len(_COUNTED))) * len(counted)
         self._places = np.sort((self._bases + np.arange(len(counted))[:, None]).ravel())
+        positions = np.arange(page.size + 1)
+        self._to_next = self._pairs(np.column_stack([positions, positions + 1]))
 
     def of(self, moves: Ints) -> Floats:
-        block, parent, sibling = moves.T
+        block, parent, sibling = moves[:, :1], moves[:, 1:2], moves[:, 2:]
         count = len(moves)
-        pairs = self._pairs(
-            np.concatenate([parent, sibling, block - 1, block]),
-            np.concatenate([block, block, block, block + 1]),
-        )
-        pairs[count : 2 * count][sibling == 0] = np.nan
+        around = moves.take([0, 0, 1, 2], axis=1) + [-1, 1, 1, 1]
+        pairs = self._pairs(moves.take([1, 0, 2, 0], axis=1).reshape(-1, 2))
+        pairs[1::2][sibling[:, 0] == 0] = np.nan
         kinds = self._kinds
+        parts = [
+            self._own.take(moves, axis=0),
+            self._neighbour.take(around, axis=0),
+            pairs,
+            self._to_next.take(block - [1, 0], axis=0),
+            kinds.take(around[:, 3], axis=0) == kinds.take(around[:, 1], axis=0),
+            kinds.take(around[:, 2], axis=0) == kinds.take(block[:, 0], axis=0),
+            moves.take([1, 1, 2, 2], axis=1) == [0, 1, 0, 1],
+            sibling == block - 1,
+            block - self._since.take(block[:, 0], axis=0) < parent,
+        ]
+        return np.concatenate([part.reshape(count, -1) for part in parts], axis=1, dtype=np.float32)
+
+    def _pairs(self, pairs: Ints) -> Floats:
+        """How the blocks at two positions compare, and what lies between them."""
+        first, second = ends = pairs.T
+        distance = (second - first)[:, None]
+        kinds, compared, numbers, depths, own_peaks, topics = (
+            table.take(ends, axis=0)
+            for table in (self._kinds, self._compared, self._numbers, self._depths, self._peaks[0], self.page.topics)
+        )
+        number, next_number = numbers[:, :, 1:]
+        same_numbering = (numbers[0, :, :1] == numbers[1, :, :1]) & (next_number > 0)
+        until = self._until.take(first, axis=0)
+        peaks = self._highest(first + 1, second)
+        shared = -np.fmax(peaks[:, 3:], own_peaks[1, :, 3:])
+        bases = self._bases.take(pairs, axis=0).reshape(len(pairs), -1)
+        alike_between = self._places.searchsorted(bases + pairs[:, 1:]) - self._places.searchsorted(
+            bases + pairs[:, :1], "right"
+        )
+        depths -= shared
         return np.concatenate(
             [
-                self._own[moves].reshape(count, -1),
-                self._neighbour[np.column_stack([block - 1, block + 1, parent + 1, sibling + 1])].reshape(
-                    count, -1
-                ),
-                *pairs.reshape(4, count, -1),
-                kinds[sibling + 1] == kinds[block + 1],
-                kinds[parent + 1] == kinds[block],
-                np.column_stack([parent == 0, parent == 1, sibling == 0, sibling == 1, sibling == block - 1]),
-                block[:, None] - self._since[block] < parent[:, None],
+                distance,
+                kinds[0] == kinds[1],
+                compared[0] - compared[1],
+                alike_between,
+                until == distance,
+                until > distance,
+                self._since.take(second, axis=0) < distance,
+                same_numbering & (next_number == number + 1),
+                same_numbering & (next_number <= number),
+                *(peaks[:, :3] - own_peaks[:, :, :3]),
+                shared,
+                *depths[:, :, :1],
+                depths[0, :, 1:],
+                5 * np.einsum("ij,ij->i", topics[0], topics[1])[:, None],
             ],
             axis=1,
             dtype=np.float32,
         )
-
-    def _pairs(self, first: Ints, second: Ints) -> Floats:
-        columns, topics = self.page.columns, self.page.topics
-        distance, number, numbering = second - first, columns["number"], self.page.kinds["numbering"]
-        same_numbering = (numbering[first] == numbering[second]) & (number[second] > 0)
-        peaks = self._highest(first + 1, second)
-        shared = -np.fmax(peaks[:, 3], self._peaks[0, second, 3])
-        bases = np.concatenate([self._bases[first], self._bases[second]], axis=1)
-        alike_between = np.searchsorted(self._places, bases + second[:, None]) - np.searchsorted(
-            self._places, bases + first[:, None] + 1
-        )
-        return np.column_stack(
-            [
-                distance,
-                self._kinds[first] == self._kinds[second],
-                self._compared[first] - self._compared[second],
-                alike_between,
-                self._until[first] == distance[:, None],
-                self._until[first] > distance[:, None],
-                self._since[second] < distance[:, None],
-                same_numbering & (number[second] == number[first] + 1),
-                same_numbering & (number[second] <= number[first]),
-                peaks[:, :3] - self._peaks[0, first, :3],
-                peaks[:, :3] - self._peaks[0, second, :3],
-                shared,
-                columns["dom_depth"][first] - shared,
-                columns["dom_depth"][second] - shared,
-                columns["dom_shared"][first] - shared,
-                columns["dom_shared"][first + 1] - shared,
-                5 * np.einsum("ij,ij->i", topics[first], topics[second]),
-            ]
-        ).astype(np.float32)
 
     def _highest(self, start: Ints, end: Ints) -> Floats:
         """The maxima over the positions from `start` up to `end`, or NaN where there are none."""
