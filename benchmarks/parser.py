@@ -7,7 +7,7 @@ The folds come from the `id` and `site` columns of DATASET/SOURCES.tsv.
 """
 
 import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from time import perf_counter, process_time
@@ -37,8 +37,7 @@ Trial = tuple[Parser, Example]
 @click.option("--folds", type=click.IntRange(2), help="Cross-validate on train/, grouped by site.")
 @click.option("--retraining", is_flag=True, help="Time a project's background training.")
 def main(dataset: Path, folds: int | None, retraining: bool) -> None:
-    with (dataset / "SOURCES.tsv").open(encoding="utf-8") as sources:
-        sites = {row["id"]: row["site"] for row in csv.DictReader(sources, delimiter="\t")}
+    sites = sites_in(dataset)
     if retraining:
         pages = [*examples(dataset, "train"), *examples(dataset, "dev")]
         start = perf_counter()
@@ -51,7 +50,13 @@ def main(dataset: Path, folds: int | None, retraining: bool) -> None:
         report([(Parser.bundled(), page) for page in pages])
         from_raw_pages(pages)
         after_a_sites_pages(pages, sites)
+        first_parse(pages)
         speed(pages)
+
+
+def sites_in(dataset: Path) -> dict[str, str]:
+    with (dataset / "SOURCES.tsv").open(encoding="utf-8") as sources:
+        return {row["id"]: row["site"] for row in csv.DictReader(sources, delimiter="\t")}
 
 
 def cross_validation(pages: Sequence[Example], sites: dict[str, str], count: int) -> Iterator[Trial]:
@@ -67,21 +72,25 @@ def report(trials: Sequence[Trial]) -> None:
     ]
     for title, each in (("With pages", trials), ("Text and XPaths alone", plain)):
         print(title)
-        accuracy(each)
+        accuracy(parses(each))
         replayed = np.array([row for trial in each for row in corrections(*trial)])
         counts = replayed.mean(axis=0)
         print(f"  corrections a block {counts[0]:.3f}; re-parsing after each {counts[1]:.3f}")
         print("  with all earlier blocks corrected,", confidence(replayed[:, 2], replayed[:, 0] == 0))
 
 
-def accuracy(trials: Sequence[Trial]) -> None:
-    pairs = [
+def parses(trials: Iterable[Trial]) -> list[tuple[Block, Block]]:
+    """Each labelled block, with what its parser makes of it unaided."""
+    return [
         pair
         for parser, page in trials
         for pair in zip(
             kept(page.blocks), kept(parser.complete(unlabelled(page.blocks), page.layout)), strict=True
         )
     ]
+
+
+def accuracy(pairs: Sequence[tuple[Block, Block]]) -> None:
     edges = np.array([(a.parent == b.parent, a.sibling == b.sibling) for a, b in pairs])
     labelled = edges & np.array(
         [(a.parent_relation == b.parent_relation, a.sibling_relation == b.sibling_relation) for a, b in pairs]
@@ -142,8 +151,15 @@ def after_a_sites_pages(pages: Sequence[Example], sites: dict[str, str]) -> None
         if len(others) >= 5:
             trials.append((adapt(others[:10]), page))
     print(f"On {len(trials)} pages of sites with six or more, before and after adapting")
-    accuracy([(Parser.bundled(), page) for _, page in trials])
-    accuracy(trials)
+    accuracy(parses((Parser.bundled(), page) for _, page in trials))
+    accuracy(parses(trials))
+
+
+def first_parse(pages: Sequence[Example]) -> None:
+    parser = Parser.from_bytes(Parser.bundled().to_bytes())
+    start = process_time()
+    count = len(parses((parser, page) for page in pages))
+    print(f"A first parse: {1000 * (process_time() - start) / count:.2f} ms of processor time a block")
 
 
 def speed(pages: Sequence[Example]) -> None:

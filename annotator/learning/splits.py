@@ -57,7 +57,9 @@ class Splits:
 
     def _sums(self, rows: Floats, outputs: int) -> Floats:
         # A NaN is above no limit, so it goes left. In the second copy of a row it goes right.
-        tested = np.concatenate([rows, np.fmin(rows, np.inf)], axis=1).take(self._columns, axis=1, mode="wrap")
+        tested = np.concatenate([rows, np.fmin(rows, np.inf)], axis=1).take(
+            self._columns, axis=1, mode="wrap"
+        )
         right = tested > (self._short_limits if rows.dtype == np.float32 else self._limits)
         gone = np.bitwise_or.reduce(right * self._ruled_out, axis=1)
         values = self._values.take(self._starts + np.bitwise_count(gone ^ (gone + 1)))

@@ -6,6 +6,7 @@ A narrow beam then covers many trees, and a decision later on the page weighs on
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, repeat
 from math import exp
 
 from annotator.parsing.tree.decisions import Decisions
@@ -26,7 +27,7 @@ _AGAINST_DECISION = 1e-9
 
 
 def moves_from(stack: Stack, block: int) -> list[Move]:
-    return [(block, parent, sibling) for parent, sibling in zip(stack, (*stack[1:], 0), strict=True)]
+    return list(zip(repeat(block), stack, (*stack[1:], 0)))
 
 
 def pushed(stack: Stack, block: int, parent: int) -> Stack:
@@ -50,6 +51,9 @@ class Lattice:
         self._open_until: dict[int, int] = {}
         for block, end in sorted([*self._parents.items(), *decisions.siblings.items()]):
             self._open_until[end] = block
+        self._last_bound = max(
+            [0, *self._parents, *self._need_parent, *decisions.siblings, *decisions.sibling_relations]
+        )
         self._steps: list[list[Edge]] = []
         self._reached: list[dict[Stack, float]] = [{(0,): 1.0}]
         for block in range(1, decisions.size + 1):
@@ -79,14 +83,15 @@ class Lattice:
 
     def _advance(self, block: int, score: Callable[[Sequence[Move]], list[float]]) -> None:
         offers = {stack: moves_from(stack, block) for stack in self._reached[-1]}
-        distinct = list({move: None for moves in offers.values() for move in moves})
+        distinct = list(dict.fromkeys(chain(*offers.values())))
         scores = score(distinct)
         top = max(scores)
         odds = {move: exp(max(value - top, -50)) for move, value in zip(distinct, scores, strict=True)}
         steps = []
         for stack, moves in offers.items():
-            total, mass = sum([odds[move] for move in moves]), self._reached[-1][stack]
-            for move, weight in self._allowed(stack, moves):
+            total, mass = sum(map(odds.__getitem__, moves)), self._reached[-1][stack]
+            allowed = self._allowed(stack, moves) if block <= self._last_bound else zip(moves, repeat(1.0))
+            for move, weight in allowed:
                 chance = weight * odds.get(move, total) / total
                 steps.append((mass * chance, stack, move, chance))
         least = max(steps)[0] * _NEGLIGIBLE

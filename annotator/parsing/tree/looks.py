@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 from math import nan
 
 from msgspec import Struct
@@ -69,16 +70,21 @@ def shared_steps(first: list[str], second: list[str]) -> int:
 
 
 def markup_features(steps: list[str], look: Look) -> dict[str, float]:
-    tags = tags_of(steps)
-    headings = [int(tag[1]) for tag in tags[-3:] if re.fullmatch("h[1-6]", tag)]
     ordinal = re.search(r"\[(\d{1,6})\]", steps[-1])
+    return _markup(tuple(tags_of(steps)), look.names) | {"ordinal_in_dom": int(ordinal[1]) if ordinal else 1}
+
+
+@lru_cache(256)
+def _markup(tags: tuple[str, ...], names: str) -> dict[str, float]:
+    """A page's blocks have few kinds of markup among them."""
+    headings = [int(tag[1]) for tag in tags[-3:] if re.fullmatch("h[1-6]", tag)]
     return {
         "heading": 7 - headings[-1] if headings else 0,
         "paragraph": tags[-1] == "p",
         "division": tags[-1] in ("div", "section"),
-        "ordinal_in_dom": int(ordinal[1]) if ordinal else 1,
+        "ordinal_in_dom": 1,
         **{name: sum(tag in wanted for tag in tags) for name, wanted in _WITHIN.items()},
-        **{name: bool(pattern.search(look.names)) for name, pattern in _NAMED.items()},
+        **{name: bool(pattern.search(names)) for name, pattern in _NAMED.items()},
     }
 
 

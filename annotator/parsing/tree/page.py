@@ -1,7 +1,7 @@
 """A page's kept blocks as arrays. Position 0 is the dummy root, and the blocks count from 1."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise
 from math import nan
 
@@ -36,7 +36,7 @@ class Page:
             {"picture": content.picture, **text.text_features(said, plain), **markup_features(path, look)}
             for content, said, plain, path, look in zip(contents, texts, folded, paths, looks, strict=True)
         ]
-        own = {name: np.array([row[name] for row in rows], dtype=float) for name in rows[0]}
+        own = dict(zip(rows[0], np.array([list(row.values()) for row in rows], dtype=float).T, strict=True))
         own |= _against_body(looks, own["length"])
         own |= _place(paths, own)
         kinds = _kinds(folded, paths, looks, own)
@@ -45,22 +45,22 @@ class Page:
         own |= _cohesion(topics)
 
         self.size = len(blocks)
-        self.columns = {name: _padded(column) for name, column in own.items()}
+        self.columns = dict(zip(own, _padded(np.array(list(own.values()))), strict=True))
         self.kinds = {name: np.concatenate([[-1], kind, [-2]]) for name, kind in kinds.items()}
         """For each way in which blocks can be alike, a number that those alike share."""
         self.topics = np.pad(topics, ((1, 1), (0, 0)))
 
+    def table(self, names: Iterable[str]) -> Floats:
+        return np.column_stack([self.columns[name] for name in names])
 
-def _padded(values: Floats) -> Floats:
-    edge = np.full((1, *values.shape[1:]), nan)
-    return np.concatenate([edge, values, edge]).astype(np.float32)
+
+def _padded(columns: Floats) -> Floats:
+    return np.pad(columns, ((0, 0), (1, 1)), constant_values=nan).astype(np.float32)
 
 
 def _group_means(values: Floats, groups: Ints) -> Floats:
     """For each row, the mean over its group."""
-    sums = np.zeros((groups.max() + 1, *values.shape[1:]))
-    np.add.at(sums, groups, values)
-    means: Floats = (sums[groups].T / np.bincount(groups)[groups]).T
+    means: Floats = np.bincount(groups, values)[groups] / np.bincount(groups)[groups]
     return means
 
 

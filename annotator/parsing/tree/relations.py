@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from annotator.learning.arrays import Floats, Ints, softmax
+from annotator.learning.arrays import Floats, Ints, softmax, starts_of
 from annotator.parsing.tree.moves import Move
 from annotator.parsing.tree.page import Page
 
@@ -38,10 +38,12 @@ def relation_signals(page: Page, moves: Sequence[Move], side: Side, scores: Floa
     logs = np.log(chances + 1e-9)
 
     alike, taught, shares = [], [], []
+    summed = np.stack(np.broadcast_arrays(logs * has_edge, has_edge, surprise, spread, labels, known), axis=1)
     for groups in _groupings(page, block, parent, sibling, side):
-        alike.append(_sums(logs * has_edge, groups) / np.maximum(_sums(has_edge * 1.0, groups), 1))
-        taught.append(_sums(surprise, groups) / (_sums(spread, groups) + _DOUBT))
-        shares.append(_sums(labels, groups) / (_sums(known * 1.0, groups) + 1))
+        all_logs, edges, surprises, spreads, counts, decided = _sums(summed, groups).swapaxes(0, 1)
+        alike.append(all_logs / np.maximum(edges, 1))
+        taught.append(surprises / (spreads + _DOUBT))
+        shares.append(counts / (decided + 1))
     neighbours = [np.pad(values, ((1, 0), (0, 0)))[sibling] for values in (chances * has_edge, surprise)]
     following = np.zeros(len(moves) + 1, dtype=int)
     following[sibling] = block
@@ -71,6 +73,6 @@ def _groupings(page: Page, block: Ints, parent: Ints, sibling: Ints, side: Side)
 
 
 def _sums(values: Floats, groups: Ints) -> Floats:
-    sums = np.zeros((groups.max() + 1, values.shape[1]))
-    np.add.at(sums, groups, values)
+    """For each row, the sum over its group. Groups are numbered from 0, with no gap."""
+    sums: Floats = np.add.reduceat(values[np.argsort(groups, kind="stable")], starts_of(np.bincount(groups)))
     return sums[groups]
