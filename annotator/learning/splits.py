@@ -25,13 +25,14 @@ class Splits:
         self._width = int(header["max_feature_idx"]) + 1
         most = max(int(tree["num_leaves"]) for tree in trees)
         assert most <= MOST_LEAVES
+        splits = max(most - 1, 1)
 
         def table(name: str, length: int) -> Floats:
             rows = [tree[name].split() for tree in trees]
             return np.array([row + ["0"] * (length - len(row)) for row in rows], dtype=float).T.copy()
 
-        features, kinds = (table(name, most).astype(int) for name in ("split_feature", "decision_type"))
-        limits = table("threshold", most).clip(max=float(np.finfo(np.float32).max))
+        features, kinds = (table(name, splits).astype(int) for name in ("split_feature", "decision_type"))
+        limits = table("threshold", splits).clip(max=float(np.finfo(np.float32).max))
         # A split that met no NaN in training takes one for 0.
         unknown_left = np.where(kinds & _HAS_DEFAULT, kinds & _DEFAULT_IS_LEFT, limits >= 0)
         self._columns = np.where(unknown_left, features, features + self._width)

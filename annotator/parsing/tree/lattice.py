@@ -4,10 +4,12 @@ A move's score does not depend on how its stack came about, so paths that reach 
 A narrow beam then covers many trees, and a decision later on the page weighs on earlier choices.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, repeat
 from math import exp
+from operator import itemgetter
 
 from annotator.parsing.tree.decisions import Decisions
 from annotator.parsing.tree.moves import Move
@@ -21,7 +23,7 @@ Edge = tuple[Stack, Stack, Move, float]
 Chances = dict[int, float]
 
 BEAM = 8
-_NEGLIGIBLE = 0.005
+_NEGLIGIBLE = 0.02
 _MAX_DEPTH = 12
 _AGAINST_DECISION = 1e-9
 
@@ -32,8 +34,7 @@ def moves_from(stack: Stack, block: int) -> list[Move]:
 
 def pushed(stack: Stack, block: int, parent: int) -> Stack:
     """The stack after a move. A crossing edge opens its parent again."""
-    below = stack[: stack.index(parent)] if parent in stack else tuple(at for at in stack if at < parent)
-    return (*below[:_MAX_DEPTH], parent, block)
+    return (*stack[: min(bisect_left(stack, parent), _MAX_DEPTH)], parent, block)
 
 
 def stacks_along(parents: Sequence[int]) -> Iterator[tuple[int, Stack]]:
@@ -94,7 +95,7 @@ class Lattice:
             for move, weight in allowed:
                 chance = weight * odds.get(move, total) / total
                 steps.append((mass * chance, stack, move, chance))
-        least = max(steps)[0] * _NEGLIGIBLE
+        least = max(map(itemgetter(0), steps)) * _NEGLIGIBLE
         edges: list[Edge] = []
         reached: dict[Stack, float] = defaultdict(float)
         for mass, stack, move, chance in steps:

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from operator import add
 
 _HAN_DIGITS = "一二三四五六七八九"
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(rf"[{_CJK}]|\d+|[^\W\d{_CJK}]+|\S")
+_LONG_WORD = re.compile(rf"\d{{3,}}|[^\W\d{_CJK}]{{3,}}")
+_CJK_RUN = re.compile(f"[{_CJK}]+")
 _NUMBER = re.compile(
     r"(?P<before>\W{0,3}(?:第|(?:step|part|chapter|section|tip|day|no|q|top|schritt|teil)\b\W{0,2}"
     rf"|[{_CJK}]{{2}} ?(?=\w{{1,2}}[:、]))?)"
@@ -124,7 +127,7 @@ def _han(digit: str) -> int:
 
 def text_features(text: str, folded: str) -> dict[str, float]:
     size = max(len(folded), 1)
-    cjk = len(re.findall(f"[{_CJK}]", folded)) / size
+    cjk = sum(map(len, _CJK_RUN.findall(folded))) / size
     pattern, number = numbering(folded)
     capitals = [word[0].isupper() for word in text.split()[:20]]
     return {
@@ -135,7 +138,7 @@ def text_features(text: str, folded: str) -> dict[str, float]:
         "digits": sum(map(str.isdigit, folded)) / size,
         "capitals": sum(capitals) / max(len(capitals), 1),
         "sentences": len(re.findall(r"[。！？]|[.!?؟](?:\s|$)", text)),
-        "commas": len(re.findall("[,，،、]", text)),
+        "commas": sum(map(text.count, ",，،、")),
         "spaces": folded.count(" ") / size,
         "number": number,
         "numbered": 0 if not pattern else 3 if "一" in pattern else 2 if ".1" in pattern else 1,
@@ -146,5 +149,5 @@ def text_features(text: str, folded: str) -> dict[str, float]:
 
 def terms(folded: str) -> set[str]:
     """What a block is about: the stems of its words, and pairs of characters where there are no spaces."""
-    pairs = re.findall(f"(?=([{_CJK}]{{2}}))", folded)
-    return {*pairs, *(word[:6] for word in words(folded) if len(word) > 2)}
+    found = {word[:6] for word in _LONG_WORD.findall(folded)}
+    return found.union(*(map(add, run, run[1:]) for run in _CJK_RUN.findall(folded)))
