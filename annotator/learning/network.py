@@ -38,9 +38,10 @@ class Network(Struct, frozen=True, dict=True):
     def scores(self, rows: Floats) -> Floats:
         """Log-odds, a row for each row and a column for each output. A NaN counts as the usual value."""
         centre, spread, inner, bias, outer = self._arrays
-        inputs = _standardised(_squashed(rows), centre, spread)
+        # Row by row, the products are too small for BLAS to start threads, which spin on a busy machine.
+        inputs = _standardised(_squashed(rows), centre, spread)[:, None, :]
         scores: Floats = np.maximum(inputs @ inner + bias, 0) @ outer
-        return scores
+        return scores[:, 0]
 
 
 def fit_network(

@@ -1,9 +1,14 @@
 """Each learner finds a rule that is plainly there, and weight files refuse what is not theirs."""
 
+import re
+
+import lightgbm
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from annotator.discourse.errors import InputError
+from annotator.learning import boosting
 from annotator.learning.boosting import Forest, fit_binary
 from annotator.learning.calibration import calibration_error, fit_logistic, logistic
 from annotator.learning.ensemble import Ensemble, Recipe, fit_choices, fit_classes
@@ -29,6 +34,37 @@ def test_a_classifier_comes_back_from_its_file_unchanged() -> None:
     model = fit_classes(ROWS, labels, 3, np.ones(len(ROWS)), RECIPE)
     assert (model.scores(ROWS).argmax(axis=1) == labels).mean() > 0.9
     assert (unpack(pack(model, "toy", 1), Ensemble, "toy", 1).scores(ROWS) == model.scores(ROWS)).all()
+
+
+@pytest.mark.parametrize("kind", [np.float32, np.float64])
+@pytest.mark.parametrize(("leaves", "least_gain"), [(2, 0), (8, 0), (33, 0), (64, 0), (8, 1e9)])
+def test_trees_score_as_lightgbm_does(kind: type, leaves: int, least_gain: float) -> None:
+    labels = np.random.default_rng(1).integers(3, size=len(ROWS))
+    settings = {
+        "num_iterations": 9,
+        "num_leaves": leaves,
+        "min_data_in_leaf": 2,
+        "min_gain_to_split": least_gain,
+    }
+    forest = boosting.fit_classes(ROWS, labels, 3, settings | {"feature_fraction": 1.0})
+    limits = [float(limit) for line in re.findall("threshold=(.*)", forest.text) for limit in line.split()]
+    # LightGBM marks zero with limits of 1e-35, and a gap with a huge one.
+    on_limits = np.repeat([[limit] for limit in limits if 1e-30 < abs(limit) < 99] or [[0]], 4, axis=1)
+    # Reversed, the rows have gaps in a feature that had none in training.
+    rows = np.concatenate([ROWS, ROWS[:, ::-1], on_limits]).astype(kind)
+    expected = lightgbm.Booster(model_str=forest.text).predict(rows, raw_score=True, num_threads=1)
+    assert np.abs(forest.scores(rows) - expected).max() < 1e-9
+
+
+def test_a_seed_decides_both_halves_of_an_ensemble() -> None:
+    recipe = replace(RECIPE, trees={"num_iterations": 5, "feature_fraction": 0.5})
+    first, again, other = (
+        fit_classes(ROWS, ROWS[:, :3].argmax(axis=1), 3, np.ones(len(ROWS)), replace(recipe, seed=seed))
+        for seed in (1, 1, 2)
+    )
+    assert first == again
+    assert (first.forest.scores(ROWS) != other.forest.scores(ROWS)).any()
+    assert first.network != other.network
 
 
 def test_rows_that_are_all_alike_give_even_odds() -> None:

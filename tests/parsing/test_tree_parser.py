@@ -4,6 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
@@ -13,6 +14,8 @@ from annotator.discourse.layout import Element, Layout, Run, Style
 from annotator.discourse.rules import check_draft
 from annotator.discourse.schema import WEBDP
 from annotator.parsing.tree import Example, Parser, train
+from annotator.parsing.tree.gold import Gold
+from annotator.parsing.tree.moves import Features
 from annotator.parsing.tree.text import fold, numbering
 
 PROSE = (
@@ -142,6 +145,18 @@ def test_a_few_pages_teach_new_relations(count: int) -> None:
 def test_pages_that_teach_nothing_are_refused(blocks: list[Block], cause: str) -> None:
     with pytest.raises(InputError, match=cause):
         train([Example("page", blocks, None)])
+
+
+def test_another_seed_gives_another_parser() -> None:
+    examples = [Example("page", guide(2), None)]
+    assert train(examples).to_bytes() == train(examples, 0).to_bytes() != train(examples, 1).to_bytes()
+
+
+def test_a_parse_reads_the_features_that_training_did() -> None:
+    gold = Gold(guide(6), None)
+    features = Features(gold.page)
+    block_by_block = np.concatenate([features.of(np.array(moves)) for moves in gold.choices])
+    assert np.array_equal(block_by_block, features.of(np.array(gold.offered)), equal_nan=True)
 
 
 def test_the_least_that_can_be_trained_on() -> None:

@@ -32,7 +32,7 @@ class Features:
     def of(self, moves: Ints) -> Floats:
         block, parent, sibling = moves[:, :1], moves[:, 1:2], moves[:, 2:]
         count = len(moves)
-        around = moves.take([0, 0, 1, 2], axis=1) + [-1, 1, 1, 1]
+        around = moves.take([0, 0, 1, 2], axis=1) + np.array([-1, 1, 1, 1])
         if (block == block[0]).all():
             pairs = self._pairs.ending_at(block.item(0), moves[:, 1:].ravel().tolist())
         else:

@@ -45,7 +45,7 @@ class Pairs:
         self._ready: tuple[dict[tuple[int, int], int], Floats] = {}, np.empty(0)
 
     def ending_at(self, block: int, firsts: list[int]) -> Floats:
-        """As `of`, for one who goes through the page. What the next blocks can ask is made in the same call."""
+        """As `of`, for a parse. The pairs that the next few blocks can need are made in the same call."""
         places, rows = self._ready
         if not all((first, block) in places for first in firsts):
             seconds = range(block, min(block + _AHEAD, self.page.size + 1))
