@@ -1,6 +1,13 @@
-// The little that the screens outside the editor need: copy buttons, and jobs' progress.
+// The little that the screens outside the editor need: copy buttons, jobs' progress, and double clicks.
 
 const REFRESH_MILLISECONDS = 700;
+const DOUBLE_CLICK_MILLISECONDS = 500;
+
+let sentAt = -Infinity;
+addEventListener("submit", (event) => {
+  if (event.timeStamp - sentAt < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
+  else if (!event.defaultPrevented) sentAt = event.timeStamp;
+});
 
 for (const button of document.querySelectorAll("[data-copies]")) {
   button.addEventListener("click", async () => {

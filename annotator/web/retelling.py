@@ -10,6 +10,7 @@ WITH_VALUES = (
     "dev/ and every fourth page are only judged on. "
     "Test pages, and those with a draft or a difference, do not count.",
     "Parser {n} was not clearly better than the one in use: {las} LAS against {rival}.",
+    "Parser {n} did better, but the uploaded one stays in use: {las} LAS against {rival}.",
     "Parser {n} did better, and was put to use: {las} LAS against {rival}.",
     "{source}: added as “{name}”, with {n} blocks",
     "{source}: skipped, as the page “{name}” has the same URL",

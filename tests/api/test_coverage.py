@@ -67,6 +67,7 @@ COUNTERPARTS = {
     "releases.remove": "api.releases.remove",
     "parsers.index": "api.parsers.index",
     "parsers.train": "api.parsers.train",
+    "parsers.upload": "api.parsers.upload",
     "parsers.use": "api.parsers.use",
     "parsers.discard": "api.parsers.discard",
     "parsers.configure": "api.projects.change",

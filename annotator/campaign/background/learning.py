@@ -30,7 +30,12 @@ def _run(folder: Path, job: Job) -> None:
     if hasattr(os, "nice"):
         os.nice(10)
     with Workspace(folder) as workspace:
-        (train if job.kind == "train" else rank)(workspace, job)
+        try:
+            (train if job.kind == "train" else rank)(workspace, job)
+        except InputError as error:
+            with workspace.write() as session:
+                if jobs.is_held(session, job):
+                    jobs.finish(session, job, Outcome.of(error))
 
 
 def train(workspace: Workspace, job: Job) -> None:
@@ -38,18 +43,10 @@ def train(workspace: Workspace, job: Job) -> None:
         project = session.get_one(Project, job.project_id)
         lesson = parsers.lesson(session, project)
         rival = suggestions.parser_of(session, suggestions.in_use(session, project))
-    try:
-        result: parsers.Attempt | InputError = parsers.train(lesson, project.schema, rival)
-    except InputError as error:
-        result = error
+    attempt = parsers.train(lesson, project.schema, rival)
     with workspace.write() as session:
         if jobs.is_held(session, job):
-            outcome = (
-                Outcome.of(result)
-                if isinstance(result, InputError)
-                else Outcome("done", parsers.keep(session, project.id, result))
-            )
-            jobs.finish(session, job, outcome)
+            jobs.finish(session, job, Outcome("done", parsers.keep(session, project.id, attempt)))
 
 
 def rank(workspace: Workspace, job: Job) -> None:
