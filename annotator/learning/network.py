@@ -39,7 +39,7 @@ class Network(Struct, frozen=True, dict=True):
         """Log-odds, a row for each row and a column for each output. A NaN counts as the usual value."""
         centre, spread, inner, bias, outer = self._arrays
         # Row by row, the products are too small for BLAS to start threads, which spin on a busy machine.
-        inputs = _standardised(_squashed(rows), centre, spread)[:, None, :]
+        inputs = _standardised(_squashed(rows, roughly=True), centre, spread)[:, None, :]
         scores: Floats = np.maximum(inputs @ inner + bias, 0) @ outer
         return scores[:, 0]
 
@@ -65,10 +65,10 @@ def fit_network(
     return Network(chosen.shape[1], *(array.astype("<f4").tobytes() for array in arrays))
 
 
-def _squashed(rows: Floats) -> Floats:
+def _squashed(rows: Floats, *, roughly: bool = False) -> Floats:
+    """`roughly` takes half the time and changes the last bit, which only training would magnify."""
     squashed: Floats = np.abs(rows, dtype=np.float32)
-    squashed += 1
-    np.copysign(np.log(squashed, out=squashed), rows, out=squashed)
+    np.copysign(np.log(squashed + 1) if roughly else np.log1p(squashed, out=squashed), rows, out=squashed)
     return squashed
 
 

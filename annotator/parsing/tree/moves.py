@@ -27,7 +27,7 @@ class Features:
         self._own = page.table(page.columns)
         self._neighbour = page.table(_NEIGHBOUR)
         self._pairs = Pairs(page)
-        self._to_next = self._pairs.of(np.arange(page.size + 1)[:, None] + [0, 1])
+        self._to_next = self._pairs.of(np.arange(page.size + 1)[:, None] + np.arange(2))
 
     def of(self, moves: Ints) -> Floats:
         block, parent, sibling = moves[:, :1], moves[:, 1:2], moves[:, 2:]
@@ -43,7 +43,7 @@ class Features:
             self._own.take(moves, axis=0),
             self._neighbour.take(around, axis=0),
             pairs,
-            self._to_next.take(block - [1, 0], axis=0),
+            self._to_next.take(block - np.array([1, 0]), axis=0),
             kinds.take(around[:, 3], axis=0) == kinds.take(around[:, 1], axis=0),
             kinds.take(around[:, 2], axis=0) == kinds.take(block[:, 0], axis=0),
             moves.take([1, 1, 2, 2], axis=1) == [0, 1, 0, 1],
