@@ -19,7 +19,7 @@ from annotator.report.summary import PLOTTED, Report, score_of
 AGREEMENT = "Annotators' agreement"
 _MEASURES = [measure for measure in MEASURES if measure != "blocks_f1"]
 _COSTS = {
-    "training_seconds": ("Training, s", ",.0f"),
+    "training_seconds": ("Training, s", ",.1f"),
     "pages_a_second": ("Pages a second", ",.2f"),
     "training_megabytes": ("Memory to train, MB", ",.0f"),
     "parsing_megabytes": ("Memory to parse, MB", ",.0f"),

@@ -6,7 +6,7 @@ from itertools import cycle, islice
 import pytest
 from msgspec.structs import replace
 
-from annotator.discourse.blocks import BY_HAND, Block, unlabelled
+from annotator.discourse.blocks import BY_HAND, Block, Origins, unlabelled
 from annotator.discourse.errors import InputError
 from annotator.discourse.rules import check_complete, check_draft
 from annotator.discourse.schema import WEBDP
@@ -68,6 +68,21 @@ def test_fixed_decisions_are_kept(architecture, trained, samples):
         draft = [block if at in fixed else unlabelled([block])[0] for at, block in enumerate(gold)]
         tree = parsed(trained(architecture), draft)
         assert [edges(tree[at]) for at in fixed] == [edges(gold[at]) for at in fixed]
+
+
+@each_architecture
+def test_a_fixed_sibling_weighs_as_the_parent_that_it_implies(architecture, trained, samples):
+    parser, chance = trained(architecture), random.Random(0)
+    for page in samples:
+        draft = unlabelled(page.blocks)
+        guessed = parsed(parser, draft)
+        near = chance.choice([block for block in guessed[:-1] if block.parent not in (0, guessed[-1].parent)])
+        by_sibling = replace(draft[-1], sibling=near.id, origins=Origins(sibling="hand"))
+        offered = parser.alternatives([*draft[:-1], by_sibling], None)[by_sibling.id]
+        by_parent = replace(draft[-1], parent=near.parent, origins=Origins(parent="hand"))
+        expected = parser.alternatives([*draft[:-1], by_parent], None)[by_parent.id]
+        assert offered.parents == [(near.parent, 1.0)]
+        assert offered.parent_relations == expected.parent_relations
 
 
 def test_each_ablation_and_fine_tuning_gives_a_model_of_its_own(small, samples):

@@ -10,9 +10,7 @@ from torch import Tensor, nn
 from annotator.parsing.neural.pairs import PairClassifier, earlier_only
 from annotator.parsing.neural.settings import Settings
 from annotator.parsing.neural.ssagnn import DISTANCE_CLASSES, Ssagnn, distance_class
-from annotator.parsing.neural.stage import (
-    Reading,
-)
+from annotator.parsing.neural.stage import Reading
 
 
 class Damt(Ssagnn):

@@ -8,13 +8,7 @@ from torch import Tensor, nn
 
 from annotator.parsing.neural.pairs import PairClassifier, earlier_only
 from annotator.parsing.neural.settings import Settings
-from annotator.parsing.neural.stage import (
-    Edges,
-    FirstStage,
-    Guess,
-    link_loss,
-    relation_loss,
-)
+from annotator.parsing.neural.stage import Edges, FirstStage, Guess, link_loss, relation_loss
 
 _RELATION_WIDTH = 16
 

@@ -4,10 +4,7 @@ from torch import Tensor
 
 from annotator.parsing.neural.pairs import PairClassifier, earlier_only
 from annotator.parsing.neural.settings import Settings
-from annotator.parsing.neural.stage import (
-    AllAtOnce,
-    Reading,
-)
+from annotator.parsing.neural.stage import AllAtOnce, Reading
 
 
 class NodeBased(AllAtOnce):

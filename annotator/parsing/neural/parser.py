@@ -5,6 +5,7 @@ from math import prod
 from typing import NamedTuple
 
 import torch
+from msgspec.structs import replace
 from torch import Tensor
 
 from annotator.discourse.blocks import Block, content_of
@@ -57,15 +58,20 @@ class NeuralParser(Parser):
         self, draft: Sequence[Block], layout: Layout | None, fixed: Decisions, standing: Decisions
     ) -> tuple[list[Outcome], Decisions]:
         with torch.no_grad():
-            attached = self._attach(*self._readings.of(draft, layout), fixed)
+            reading = self._readings.of(draft, layout)
+            attached = self._attach(*reading, fixed)
             moves, fixed = settle([0, *(each.parent for each in attached)], fixed, standing)
+            settled = {at: parent for at, parent, _ in moves}
+            if list(settled.values()) != [each.parent for each in attached]:
+                # Relations must be of the edges that the tree has, not of those that were mended.
+                attached = self._attach(*reading, replace(fixed, parents=settled))
             vectors = torch.stack([each.vector for each in attached])
             sideways = self._network.siblings(vectors, vectors[[sibling - 1 for _, _, sibling in moves]])
-        outcomes, last_child = [], dict[int, int]()
+        outcomes, last_child, (implied, _) = [], dict[int, int](), fixed.implied()
         for (at, parent, sibling), found, scores in zip(moves, attached, sideways, strict=True):
             up = _named(self.card.parent_names, found.relation_scores, fixed.parent_relations.get(at), parent)
             across = _named(self.card.sibling_names, scores, fixed.sibling_relations.get(at), sibling)
-            parents = {parent: 1.0} if at in fixed.parents else found.chances
+            parents = {parent: 1.0} if at in implied or fixed.siblings.get(at) else found.chances
             siblings = {sibling: 1.0} if at in fixed.siblings else _sibling_chances(parents, last_child)
             best = (max(names, key=names.__getitem__) for names in (up, across))
             outcomes.append(Outcome(parent, sibling, next(best), next(best), parents, siblings, up, across))
@@ -97,11 +103,8 @@ class NeuralParser(Parser):
             for row in range(len(carried), len(rows)):
                 pairs = zip(likeliest[row].tolist(), chances[row].tolist(), strict=True)
                 ranked = {stretch[place]: chance for place, chance in pairs if chance}
-                done.append(
-                    _Attached(
-                        stretch[guess.parents[row]], ranked, guess.relation_scores[row], blocks[row + 1]
-                    )
-                )
+                parent = parents.get(stretch[row + 1], stretch[guess.parents[row]])
+                done.append(_Attached(parent, ranked, guess.relation_scores[row], blocks[row + 1]))
         return done
 
 

@@ -11,12 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from annotator.parsing.neural.pairs import PairClassifier
 from annotator.parsing.neural.settings import Settings
-from annotator.parsing.neural.stage import (
-    Edges,
-    FirstStage,
-    Guess,
-    relation_loss,
-)
+from annotator.parsing.neural.stage import Edges, FirstStage, Guess, relation_loss
 from annotator.parsing.tree.lattice import pushed, stacks_along
 
 

@@ -8,10 +8,7 @@ from torch import Tensor, nn
 
 from annotator.parsing.neural.pairs import PairClassifier, earlier_only
 from annotator.parsing.neural.settings import Settings
-from annotator.parsing.neural.stage import (
-    AllAtOnce,
-    Reading,
-)
+from annotator.parsing.neural.stage import AllAtOnce, Reading
 
 EDGE_WIDTH = 16
 _LAYERS, _HEADS = 2, 4
