@@ -9,7 +9,7 @@ run: install
 
 test: check
 	node --test tests/js/*.test.js
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile
+	$(BIN)/python -m pytest -q -n 3 --dist loadfile
 
 check: install .venv/.dev-installed node_modules/.package-lock.json
 	$(BIN)/ruff check .
@@ -32,14 +32,14 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.dev-installed: requirements-dev.lock .venv/.installed
-	$(PIP) -r requirements-dev.lock
+	$(PIP) --no-compile -r requirements-dev.lock
 	@touch $@
 
 # The optional extra. With it, `make test` runs tests/neural too.
 neural: .venv/.neural-installed
 
 .venv/.neural-installed: requirements-neural.txt .venv/.installed
-	$(PIP) -r requirements-neural.txt -c requirements-dev.lock
+	$(PIP) --no-compile -r requirements-neural.txt -c requirements-dev.lock
 	@touch $@
 
 node_modules/.package-lock.json: package-lock.json

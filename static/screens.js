@@ -3,11 +3,13 @@
 const REFRESH_MILLISECONDS = 700;
 const DOUBLE_CLICK_MILLISECONDS = 500;
 
-let sentAt = -Infinity;
-addEventListener("submit", (event) => {
-  if (event.timeStamp - sentAt < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
-  else if (!event.defaultPrevented) sentAt = event.timeStamp;
-});
+for (const form of document.forms) {
+  let sentAt = -Infinity;
+  form.addEventListener("submit", (event) => {
+    if (event.timeStamp - sentAt < DOUBLE_CLICK_MILLISECONDS) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
+}
 
 for (const button of document.querySelectorAll("[data-copies]")) {
   button.addEventListener("click", async () => {

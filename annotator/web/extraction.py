@@ -20,6 +20,7 @@ _MARKED = {
     "annotator/report/templates/**/*.html": "jinja2.ext:babel_extract",
     "static/**/*.js": "javascript",
 }
+_MODEL_READERS = ("learning/encoder.py", "learning/extra.py", "parsing/neural/files.py")
 
 
 def extract() -> Catalog:
@@ -41,6 +42,7 @@ def _unmarked() -> dict[str, list[str]]:
     services = sorted(
         file for part in ("campaign", "report") for file in _ROOT.glob(f"annotator/{part}/**/*.py")
     )
+    services += [_ROOT / "annotator" / name for name in _MODEL_READERS]
     return {
         "discourse/schema.py": [text for each in relations for text in (each.definition, each.example)],
         "discourse/rules.py": [*_refusals(_ROOT / "annotator/discourse/rules.py"), "A left-out block"],

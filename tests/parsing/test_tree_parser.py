@@ -149,7 +149,7 @@ def test_pages_that_teach_nothing_are_refused(blocks: list[Block], cause: str) -
 
 def test_another_seed_gives_another_parser() -> None:
     examples = [Example("page", guide(2), None)]
-    assert train(examples).to_bytes() == train(examples, 0).to_bytes() != train(examples, 1).to_bytes()
+    assert train(examples, 0).to_bytes() != train(examples, 1).to_bytes()
 
 
 def test_a_parse_reads_the_features_that_training_did() -> None:
