@@ -47,6 +47,22 @@ _LEADS_SCREENS = {
     "People": "people",
     "Parser": "parser",
 }
+_COMMANDS = {
+    "agreement": "agreement",
+    **{
+        f"export --format {kind}": f"export {kind} --skip-disputed --format {kind}"
+        for kind in ("webdocs", "jsonl", "conllu", "markdown")
+    },
+    "export --format archive": "export archive --format archive",
+    "release create": "release create v1 --skip-disputed",
+    "personal-data": "personal-data",
+    "score": "score webdocs webdocs",
+    "import": "import webdocs --as Ann --data imported",
+    "backup": "backup backup.sqlite",
+    "restore": "restore backup.sqlite --data restored",
+    "doctor": "doctor",
+    "user list": "user list",
+}
 _ANNOTATORS_SCREENS = {"Queue": "", "Next page, in the editor": "next"}
 
 
@@ -69,16 +85,12 @@ def screens(data: Path, pages: int) -> Rows:
 
 
 def commands(data: Path, scratch: Path) -> Rows:
-    exports = (
-        ["export", str(scratch / kind), "--skip-disputed", "--format", kind]
-        for kind in ("webdocs", "jsonl", "conllu", "markdown")
-    )
-    for arguments in (["agreement"], *exports, ["personal-data"], ["user", "list"]):
+    for shown, line in _COMMANDS.items():
         start = perf_counter()
-        with subprocess.Popen([*COMMAND, *arguments, "--data", data], stdout=subprocess.DEVNULL) as process:
+        command = [*COMMAND, "--data", str(data), *line.split()]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=scratch) as process:
             _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0, arguments
-        shown = " ".join(word for word in arguments if "/" not in word and word != "--skip-disputed")
+        assert status == 0, line
         yield f"`{shown}`", f"{perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
 
 

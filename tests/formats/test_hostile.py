@@ -8,6 +8,7 @@ import zlib
 
 import pytest
 from support.archives import article, zipped
+from support.snapshots import svg
 from support.trees import story, write
 
 from annotator.campaign import projects
@@ -46,7 +47,8 @@ def looped(row):
 
 
 def test_an_archive_that_breaks_the_rules_is_refused_whole(webdp, workspace, tmp_path):
-    (tmp_path / "a.html").write_text(article("ferry"))
+    (tmp_path / "a.html").write_text(f'{article("ferry")}<img src="a.svg">')
+    (tmp_path / "a.svg").write_text(svg("ivory"))
     webdp("add", tmp_path / "a.html", "--offline")
     webdp("import", write(tmp_path / "bridge.tsv", story()), "--as", "Ann")
     with workspace.read() as session:
@@ -58,6 +60,8 @@ def test_an_archive_that_breaks_the_rules_is_refused_whole(webdp, workspace, tmp
         ("revisions", lambda row: {"tree": [row["tree"][0] | {"parent": 1}]}, "must be an earlier block"),
         ("revisions", lambda row: {"tree": [row["tree"][0] | {"parent": None}]}, "damaged"),
         ("pages", lambda _: {"start": [{"id": 1, "ranges": [[0, 10**6]]}]}, "within the page's text"),
+        ("pages", lambda _: {"split": "x/y"}, "a file's name"),
+        ("assets", lambda _: {"name": ""}, "a file's name"),
         ("annotations", lambda _: {"current": None}, "does not fit"),
         ("annotations", lambda _: {"seconds": 2**62}, "Impossible value"),
         ("blobs", looped, "layout"),

@@ -102,6 +102,7 @@ class _Loader:
         project = self._project(session)
         try:
             soundness.check_trees(session, project.id)
+            soundness.check_file_names(session, project.id)
         except InputError as error:
             raise InputError("The archive is damaged ({detail}).", detail=str(error).rstrip(".")) from error
 
