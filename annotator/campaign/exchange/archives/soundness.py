@@ -1,6 +1,5 @@
 """An archive's values must keep the rules that the same values keep when they are made here."""
 
-import re
 import zlib
 from collections.abc import Iterable
 from datetime import datetime
@@ -16,9 +15,8 @@ from annotator.discourse.layout import Layout
 from annotator.discourse.relabelling import relabelled
 from annotator.discourse.rules import check_draft
 from annotator.discourse.schema import Schema
-from annotator.formats.dataset import SPLITS
 from annotator.store import blobs
-from annotator.store.models import Annotation, Asset, Page, Project, Revision
+from annotator.store.models import Annotation, Page, Project, Revision
 
 _LARGEST = 2**31
 _MOST_VALUES = 3_000_000
@@ -53,15 +51,6 @@ def check_trees(session: Session, project_id: int) -> None:
                     check_draft(relabelled(each, schema), schema, layout)
                 if query is not starts:
                     _check_submission(more or [])
-
-
-def check_file_names(session: Session, project_id: int) -> None:
-    """Raise InputError unless each value that an export makes a file or a folder of can be one."""
-    rows = select(Page.name, Page.split, Asset.name).outerjoin(Asset).where(Page.project_id == project_id)
-    for name, split, asset in session.execute(rows.execution_options(yield_per=1000)):
-        is_asset = asset is None or re.fullmatch(r"\w{1,64}\.\w{1,8}", asset, re.ASCII)
-        if not name or "/" in name or split not in (None, *SPLITS) or not is_asset:
-            raise InputError(f"{name}: its name, split or one of its pictures cannot be a file's name")
 
 
 def _fits(name: str, value: object) -> bool:

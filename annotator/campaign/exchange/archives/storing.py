@@ -1,6 +1,7 @@
 """Storing an archive's rows under new ids. They can refer to nothing that was here before."""
 
 import hashlib
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -24,6 +25,7 @@ from annotator.store.models import Annotation, Base, Blob, Page, Project, Revisi
 Row = dict[str, Any]
 _ROOM_FOR_A_NUMBER = 74
 _MOST_INFLATED_BLOBS = 100
+_ASSET_NAME = re.compile(r"[0-9a-f]{32}\.[a-z0-9]{1,8}")
 
 
 class Loaded(Struct):
@@ -102,7 +104,6 @@ class _Loader:
         project = self._project(session)
         try:
             soundness.check_trees(session, project.id)
-            soundness.check_file_names(session, project.id)
         except InputError as error:
             raise InputError("The archive is damaged ({detail}).", detail=str(error).rstrip(".")) from error
 
@@ -185,11 +186,13 @@ class _Loader:
             )
             row.update(name=next(free), is_demo=False)
         elif table.name == "pages":
-            if "/" in row["name"] or row["split"] not in (None, *SPLITS):
+            if not row["name"] or "/" in row["name"] or row["split"] not in (None, *SPLITS):
                 raise _inconsistent(table.name)
             # A removed page's key is made from its id, which another page may be given here.
             row["name_key"] = f"/archived/{row['id']}" if row["is_removed"] else names.key(row["name"])
-        elif table.name == "annotations" and row["current"] is None:
+        elif (table.name == "assets" and not _ASSET_NAME.fullmatch(row["name"])) or (
+            table.name == "annotations" and row["current"] is None
+        ):
             raise _inconsistent(table.name)
 
     def _new_user(self, session: Session, name: str) -> User:
