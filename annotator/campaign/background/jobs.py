@@ -117,6 +117,12 @@ def finish(session: Session, job: Job, outcome: Outcome) -> None:
         _drop_unused_uploads(session)
 
 
+def finish_if_held(session: Session, job: Job, outcome: Outcome) -> None:
+    """For an outcome that has no result to store with it."""
+    if is_held(session, job):
+        finish(session, job, outcome)
+
+
 def forget(session: Session, job: Job) -> None:
     """For a job that has been replaced by those that it led to."""
     session.execute(delete(Job).filter_by(id=job.id))

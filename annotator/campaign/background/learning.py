@@ -34,8 +34,7 @@ def _run(folder: Path, job: Job) -> None:
             (train if job.kind == "train" else rank)(workspace, job)
         except InputError as error:
             with workspace.write() as session:
-                if jobs.is_held(session, job):
-                    jobs.finish(session, job, Outcome.of(error))
+                jobs.finish_if_held(session, job, Outcome.of(error))
 
 
 def train(workspace: Workspace, job: Job) -> None:

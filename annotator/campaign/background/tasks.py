@@ -58,8 +58,7 @@ class Tasks:
 
     def finish(self, job: Job, outcome: Outcome) -> None:
         with self._workspace.write() as session:
-            if jobs.is_held(session, job):
-                jobs.finish(session, job, outcome)
+            jobs.finish_if_held(session, job, outcome)
 
     def _open_upload(self, job: Job) -> None:
         inputs = self._inputs(job)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from transformers import get_linear_schedule_with_warmup
 
-from annotator.discourse.blocks import content_of, kept
+from annotator.discourse.blocks import Content, content_of, kept
 from annotator.discourse.errors import InputError
 from annotator.learning.encoder import Encoder, frozen
 from annotator.parsing.neural.blocks import MOST_BLOCKS, paths_of, text_of
@@ -60,22 +60,24 @@ def train(
 
 def encode(examples: Sequence[Example], settings: Settings, offline: bool) -> None:
     encoder = frozen(settings.encoder, offline) if settings.text else None
-    for example in examples if not settings.fine_tune else ():
-        if encoder and (blocks := kept(example.blocks)[:MOST_BLOCKS]):
-            encoder.kept_vectors([text_of(content_of(block, example.layout)) for block in blocks])
+    if encoder and not settings.fine_tune:
+        for example in examples:
+            if contents := _first_contents(example):
+                encoder.kept_vectors(list(map(text_of, contents)))
+
+
+def _first_contents(example: Example) -> list[Content]:
+    """Only a page's first blocks are learned, as in the paper."""
+    return [content_of(block, example.layout) for block in kept(example.blocks)[:MOST_BLOCKS]]
 
 
 def _page(example: Example, card: Card, encoder: Encoder | None, device: torch.device) -> _Page:
-    """A page's first blocks, as in the paper."""
-    blocks = kept(example.blocks)[:MOST_BLOCKS]
-    contents, tree = (
-        [content_of(block, example.layout) for block in blocks],
-        decisions_of(blocks, suggestions_too=True),
-    )
+    contents = _first_contents(example)
+    tree = decisions_of(kept(example.blocks)[: len(contents)], suggestions_too=True)
     texts = list(map(text_of, contents))
 
     def edges(ends: dict[int, int], relations: dict[int, str], names: list[str]) -> Edges:
-        numbers = label_numbers(relations, names, len(blocks))
+        numbers = label_numbers(relations, names, len(contents))
         return Edges(torch.tensor(list(ends.values()), device=device), torch.tensor(numbers, device=device))
 
     return _Page(
